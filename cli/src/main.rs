@@ -1,0 +1,3 @@
+//! The `duocthu` command line.
+
+fn main() {}

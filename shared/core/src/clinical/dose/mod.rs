@@ -1,0 +1,1 @@
+//! Picks the dose passages that fit a patient, or asks for what is missing.

@@ -1,0 +1,6 @@
+//! Sums and cross-checks, done in code: doses, kidneys, pairs and prescription reviews.
+
+pub mod dose;
+pub mod pairs;
+pub mod review;
+pub mod rule;

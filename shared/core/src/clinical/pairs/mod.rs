@@ -1,0 +1,1 @@
+//! What the book and the official list say of two drugs used together.

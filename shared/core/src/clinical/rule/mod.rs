@@ -1,0 +1,1 @@
+//! Dose rules, and the sums on them.

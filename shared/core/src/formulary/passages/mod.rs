@@ -1,0 +1,1 @@
+//! Derives labelled passages from the source text.

@@ -1,0 +1,1 @@
+//! Calls a model within the budget of a turn.

@@ -1,0 +1,87 @@
+//! Splits Vietnamese letters into a plain letter and its marks.
+
+use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::{decompose_canonical, is_combining_mark};
+
+/// The marks in a word, wherever they sit, so that `hoà` and `hòa` are the same word.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Marks(u16);
+
+impl Marks {
+    const STROKE: u16 = 1 << 8;
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// True for a word that lost some or all of `full`'s marks, as `bênh` has of `bệnh`.
+    pub fn within(self, full: Marks) -> bool {
+        self.0 & !full.0 == 0
+    }
+
+    fn add(&mut self, mark: char) {
+        const KNOWN: [char; 8] =
+            ['\u{300}', '\u{301}', '\u{303}', '\u{309}', '\u{323}', '\u{302}', '\u{306}', '\u{31b}'];
+        self.0 |= KNOWN.iter().position(|&known| known == mark).map_or(0, |bit| 1 << bit);
+    }
+}
+
+/// Passes on the lower-case plain form of `letter`, and adds its marks to `marks`.
+pub(super) fn strip(letter: char, marks: &mut Marks, mut plain: impl FnMut(char)) {
+    match letter {
+        _ if letter.is_ascii() => plain(letter.to_ascii_lowercase()),
+        // Converters write the Icelandic eth for đ.
+        'đ' | 'Đ' | 'Ð' | 'ð' => {
+            marks.0 |= Marks::STROKE;
+            plain('d');
+        }
+        'µ' => plain('μ'),
+        _ if is_invisible(letter) => {}
+        _ => decompose_canonical(letter, |part| {
+            if is_combining_mark(part) { marks.add(part) } else { part.to_lowercase().for_each(&mut plain) }
+        }),
+    }
+}
+
+pub(super) fn is_invisible(letter: char) -> bool {
+    matches!(letter, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
+}
+
+/// Lower case without accents.
+pub fn fold(text: &str) -> String {
+    let mut folded = String::with_capacity(text.len());
+    let mut marks = Marks::default();
+    for letter in text.chars() {
+        strip(letter, &mut marks, |plain| folded.push(plain));
+    }
+    folded
+}
+
+/// Composed form, without the invisible characters that pasting brings along.
+pub fn nfc(text: &str) -> String {
+    text.chars().filter(|&letter| !is_invisible(letter)).nfc().collect()
+}
+
+/// The id of a title: unaccented, in lower case, with `_` between words.
+pub fn slug(title: &str) -> String {
+    let folded = fold(title);
+    folded.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn composed_and_decomposed_text_fold_alike() {
+        let decomposed: String = "Chống CHỈ ĐỊNH".nfd().collect();
+        assert_eq!(fold(&decomposed), "chong chi dinh");
+        assert_eq!(nfc(&decomposed), "Chống CHỈ ĐỊNH");
+    }
+
+    #[test]
+    fn a_slug_keeps_only_words() {
+        assert_eq!(slug("SẮT (II) SULFAT"), "sat_ii_sulfat");
+    }
+}

@@ -1,0 +1,11 @@
+//! Vietnamese text as people type it and converters leave it: accents, tokens, numbers and phrases.
+
+mod accents;
+mod number;
+mod phrases;
+mod token;
+
+pub use accents::{Marks, fold, nfc, slug};
+pub use number::show_number;
+pub use phrases::{Found, Phrases, lexicon_rows};
+pub use token::{Kind, Token, span_of, tokenize};

@@ -1,0 +1,75 @@
+//! What a turn asks.
+
+use rust_decimal::Decimal;
+use serde::{Deserialize, Serialize};
+
+use crate::formulary::DrugRef;
+use crate::patient::Patient;
+use crate::vocabulary::{Route, Section, TurnType};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Frame {
+    /// None until the words, a model or the router settle it.
+    pub turn_type: Option<TurnType>,
+    /// The drugs asked about or already taken. A drug that the patient is allergic to is in `patient`.
+    pub drugs: Vec<DrugRef>,
+    pub unknown_drugs: Vec<UnknownDrug>,
+    pub sections: Vec<Section>,
+    /// Any of these; "tiêm" alone means all three kinds of injection.
+    pub routes: Vec<Route>,
+    /// The words that narrow the question, as typed: the disease, the symptom or the point asked about.
+    /// A comma parts words that did not stand together.
+    pub topic: String,
+    pub dose_focus: Vec<DoseFocus>,
+    pub strength: Option<Strength>,
+    pub patient: Patient,
+    /// Every branch of the section is wanted.
+    pub survey: bool,
+}
+
+/// Which part of a regimen a dose question is about.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum DoseFocus {
+    Maximum,
+    /// The starting or loading dose.
+    Initial,
+    Maintenance,
+    /// The general rule, for no disease in particular.
+    Usual,
+    /// How often, or for how long.
+    Schedule,
+    /// The change for kidneys, liver or age.
+    Adjustment,
+}
+
+/// The strength of the product at hand.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Strength {
+    pub mg: Decimal,
+    pub per: StrengthBasis,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StrengthBasis {
+    Millilitres(Decimal),
+    /// A tablet, capsule, sachet or suppository.
+    Piece,
+}
+
+/// A name that leads to no one monograph.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct UnknownDrug {
+    pub typed: String,
+    /// Names that it may be a slip for, or that all claim it. Each needs the user's yes.
+    pub candidates: Vec<String>,
+    /// It is a real name of every candidate, not a near miss.
+    pub ambiguous: bool,
+    /// The generic of a known brand, when that has no monograph.
+    pub generic: Option<String>,
+    /// The names of a combination's ingredients.
+    pub ingredients: Vec<String>,
+}

@@ -1,0 +1,1 @@
+//! Has a model read a turn that the rules do not account for.

@@ -1,0 +1,1 @@
+//! Sentences that show a sum and its working.

@@ -1,0 +1,1 @@
+//! Sentences that frame a dose, and the questions back about one.

@@ -1,0 +1,10 @@
+//! Every Vietnamese sentence that the assistant says in its own voice, and every prompt: one file for each subject.
+
+pub mod calculation;
+pub mod dose;
+pub mod model;
+pub mod pairs;
+pub mod review;
+mod source;
+
+pub use source::*;

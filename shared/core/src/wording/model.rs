@@ -1,0 +1,1 @@
+//! Prompts, and the sentences for a model that failed.
