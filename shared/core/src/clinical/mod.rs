@@ -1,5 +1,7 @@
 //! Sums and cross-checks, done in code: doses, kidneys, pairs and prescription reviews.
 
+pub mod cautions;
+pub mod classes;
 pub mod dose;
 pub mod pairs;
 pub mod review;

@@ -1,10 +1,12 @@
 //! The closed sets that the book, the questions and the replies share.
 
+mod route_words;
 mod section;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use route_words::routes_at;
 pub use section::Section;
 
 /// Declares an enum whose members each have a fixed key, for JSON and lexicons, and a Vietnamese title.

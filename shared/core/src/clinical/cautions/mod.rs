@@ -1,0 +1,1 @@
+//! What a monograph forbids or limits for one patient.
