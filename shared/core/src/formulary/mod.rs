@@ -9,5 +9,5 @@ pub mod source;
 
 pub use drug::{Drug, DrugRef};
 pub use monograph::{LABEL_SEPARATOR, Monograph, Passage, Quarantine};
-pub use scope::Scope;
+pub use scope::{Band, Fit, Scope};
 pub use source::Pages;
