@@ -1,0 +1,156 @@
+//! An open pack.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::fmt;
+use std::path::Path;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use serde::de::DeserializeOwned;
+
+use super::pack::container::Container;
+use super::pack::layout::{About, Part, decode};
+use super::pack::table::Table;
+use super::pack::{self, PackError};
+use super::{Book, Drug, DrugRef, HospitalNotice, Monograph, OfficialList, Passage};
+use crate::reply::Source;
+use crate::vocabulary::Section;
+
+/// Room for the largest prescription, and still only a few megabytes.
+const CACHED_MONOGRAPHS: usize = 64;
+
+/// The book, ready for questions. Opening reads the header and the edition, whatever the pack's size.
+pub struct Formulary {
+    pack: Container,
+    source: Source,
+    rebuilt: bool,
+    /// The most recently used first.
+    recent: Mutex<VecDeque<Arc<Monograph>>>,
+    official_list: OnceLock<Option<OfficialList>>,
+    notices: OnceLock<Vec<HospitalNotice>>,
+}
+
+impl Formulary {
+    pub fn open(path: &Path) -> Result<Self, PackError> {
+        Self::new(Container::open(path)?)
+    }
+
+    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, PackError> {
+        Self::new(Container::new(bytes)?)
+    }
+
+    fn new(mut pack: Container) -> Result<Self, PackError> {
+        let hash = pack.content_hash();
+        let rebuilt = !pack.is_current();
+        if rebuilt {
+            pack = Container::new(pack::build(&pack.book()?, &|| ())?.bytes)?;
+        }
+        let About { edition, demo } = decode(pack.part(Part::About)?)?;
+        Ok(Self {
+            pack,
+            source: Source { edition, pack: hash, demo },
+            rebuilt,
+            recent: Mutex::default(),
+            official_list: OnceLock::new(),
+            notices: OnceLock::new(),
+        })
+    }
+
+    pub fn source(&self) -> Source {
+        self.source.clone()
+    }
+
+    /// The pack came from another release, so opening it derived everything again. That makes a start slow.
+    pub fn was_rebuilt(&self) -> bool {
+        self.rebuilt
+    }
+
+    /// All that the pack was built from.
+    pub fn book(&self) -> Result<Book, PackError> {
+        self.pack.book()
+    }
+
+    /// The number of monographs.
+    pub fn len(&self) -> usize {
+        self.pack.sources().saturating_sub(1)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Every drug id, in alphabetical order.
+    pub fn ids(&self) -> Result<Vec<String>, PackError> {
+        self.table::<usize>(Part::Ids)?.rows().map(|row| Ok(row?.0)).collect()
+    }
+
+    pub fn monograph(&self, id: &str) -> Result<Option<Arc<Monograph>>, PackError> {
+        let recent = || self.recent.lock().unwrap_or_else(PoisonError::into_inner);
+        let cached = recent().iter().find(|monograph| monograph.id == id).cloned();
+        let monograph = match cached {
+            Some(monograph) => monograph,
+            None => match self.table(Part::Ids)?.get(id)? {
+                Some(number) => decode(self.pack.monograph(number)?)?,
+                None => return Ok(None),
+            },
+        };
+        let mut recent = recent();
+        recent.retain(|other| other.id != id);
+        recent.truncate(CACHED_MONOGRAPHS - 1);
+        recent.push_front(Arc::clone(&monograph));
+        Ok(Some(monograph))
+    }
+
+    pub fn drug(&self, named: &DrugRef) -> Result<Drug, PackError> {
+        let monograph = self.monograph(&named.id)?.ok_or_else(|| PackError::NoSuchDrug(named.id.clone()))?;
+        Ok(Drug { named: named.clone(), monograph })
+    }
+
+    pub fn passage(&self, chunk_id: &str) -> Result<Option<Arc<Passage>>, PackError> {
+        let Some((drug_id, _)) = chunk_id.split_once("__") else { return Ok(None) };
+        let monograph = self.monograph(drug_id)?;
+        Ok(monograph.and_then(|found| found.passages.iter().find(|passage| passage.id == chunk_id).cloned()))
+    }
+
+    /// The ids, in alphabetical order, of the monographs whose indications hold all these folded words.
+    pub fn indicated(&self, words: &[&str]) -> Result<Vec<String>, PackError> {
+        let index = self.table::<BTreeSet<usize>>(Part::Indications)?;
+        let holders = words.iter().map(|word| Ok(index.get(word)?.unwrap_or_default()));
+        let holders = holders.collect::<Result<Vec<_>, PackError>>()?;
+        let Some(common) = holders.into_iter().reduce(|a, b| &a & &b).filter(|common| !common.is_empty()) else {
+            return Ok(Vec::new());
+        };
+        let ids = self.table::<usize>(Part::Ids)?.rows().collect::<Result<Vec<_>, _>>()?;
+        Ok(ids.into_iter().filter(|(_, number)| common.contains(number)).map(|(id, _)| id).collect())
+    }
+
+    pub fn official_list(&self) -> Result<Option<&OfficialList>, PackError> {
+        Ok(self.once(&self.official_list, Part::OfficialList)?.as_ref())
+    }
+
+    pub fn notices(&self, drug_id: &str, section: Section) -> Result<Vec<&HospitalNotice>, PackError> {
+        let all = self.once(&self.notices, Part::Notices)?;
+        Ok(all.iter().filter(|notice| notice.drug_id == drug_id && notice.section == section).collect())
+    }
+
+    pub(super) fn part(&self, part: Part) -> Result<&[u8], PackError> {
+        self.pack.part(part)
+    }
+
+    pub(super) fn table<V: DeserializeOwned>(&self, part: Part) -> Result<Table<'_, V>, PackError> {
+        Table::new(self.part(part)?)
+    }
+
+    fn once<'a, T: DeserializeOwned>(&self, cell: &'a OnceLock<T>, part: Part) -> Result<&'a T, PackError> {
+        if let Some(value) = cell.get() {
+            return Ok(value);
+        }
+        let value = decode(self.part(part)?)?;
+        Ok(cell.get_or_init(|| value))
+    }
+}
+
+impl fmt::Debug for Formulary {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Formulary").field("source", &self.source).finish_non_exhaustive()
+    }
+}

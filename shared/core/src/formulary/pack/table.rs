@@ -1,0 +1,58 @@
+//! A sorted map that is searched where it lies: an FST from each key to the place of its postcard value.
+
+use std::collections::BTreeMap;
+use std::marker::PhantomData;
+
+use fst::{Automaton, IntoStreamer, Map, Streamer};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::container::Fields;
+use super::{BuildError, PackError};
+
+pub fn write<V: Serialize>(rows: &BTreeMap<String, V>) -> Result<Vec<u8>, BuildError> {
+    let mut keys = fst::MapBuilder::memory();
+    let mut values = Vec::new();
+    for (key, value) in rows {
+        keys.insert(key, values.len() as u64).map_err(BuildError::encoding)?;
+        values = postcard::to_extend(value, values).map_err(BuildError::encoding)?;
+    }
+    let keys = keys.into_inner().map_err(BuildError::encoding)?;
+    Ok([&(keys.len() as u64).to_le_bytes(), keys.as_slice(), &values].concat())
+}
+
+pub struct Table<'a, V> {
+    keys: Map<&'a [u8]>,
+    values: &'a [u8],
+    holds: PhantomData<V>,
+}
+
+impl<'a, V: DeserializeOwned> Table<'a, V> {
+    pub fn new(block: &'a [u8]) -> Result<Self, PackError> {
+        let mut fields = Fields(block);
+        let length = fields.u64()? as usize;
+        let (keys, values) = fields.0.split_at_checked(length).ok_or_else(|| PackError::damaged("a table is cut"))?;
+        Ok(Self { keys: Map::new(keys).map_err(PackError::damaged)?, values, holds: PhantomData })
+    }
+
+    pub fn get(&self, key: &str) -> Result<Option<V>, PackError> {
+        self.keys.get(key).map(|place| self.value(place)).transpose()
+    }
+
+    /// The rows whose keys `pattern` accepts, in the order of their keys.
+    pub fn search<'t>(&'t self, pattern: impl Automaton + 't) -> impl Iterator<Item = Result<(String, V), PackError>> {
+        let mut stream = self.keys.search(pattern).into_stream();
+        std::iter::from_fn(move || {
+            let (key, place) = stream.next()?;
+            Some(self.value(place).map(|value| (String::from_utf8_lossy(key).into_owned(), value)))
+        })
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = Result<(String, V), PackError>> {
+        self.search(fst::automaton::AlwaysMatch)
+    }
+
+    fn value(&self, place: u64) -> Result<V, PackError> {
+        postcard::from_bytes(self.values.get(place as usize..).unwrap_or_default()).map_err(PackError::damaged)
+    }
+}
