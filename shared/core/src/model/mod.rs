@@ -1,1 +1,44 @@
-//! Calls a model within the budget of a turn.
+//! Calls to a language model, inside one turn's budget.
+
+mod output;
+mod session;
+
+use std::sync::Arc;
+
+pub use session::{MOST_CALLS, Session};
+
+use crate::ports::LanguageModel;
+
+#[derive(Clone)]
+pub struct Models {
+    /// Reads turns and writes claims.
+    pub writer: Arc<dyn LanguageModel>,
+    pub judge: Arc<dyn LanguageModel>,
+    pub vote: Vote,
+}
+
+/// What saves a claim that the judge rejected once and was asked about twice more.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Vote {
+    /// Two of the three verdicts accept it.
+    #[default]
+    Majority,
+    /// One of the three accepts it.
+    Any,
+}
+
+/// One kind of call. All but the user's part is constant, so that providers can cache it.
+#[derive(Debug, Clone, Copy)]
+pub struct Task {
+    pub name: &'static str,
+    pub role: Role,
+    pub system: &'static str,
+    pub schema: &'static str,
+    pub max_tokens: u32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Writer,
+    Judge,
+}
