@@ -1,0 +1,345 @@
+//! What the words around a figure say of it: its role in a schedule, its basis and its bound.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use rust_decimal::Decimal;
+use rust_decimal::prelude::ToPrimitive;
+
+use super::{Basis, Body, Bound, DAY, Quantity, Role, Span, Unit, figure};
+use crate::text::{Phrases, Token};
+
+/// How many pieces away a cue can stand. It also keeps the reading linear in the text's length.
+const REACH: usize = 16;
+/// The words of a drug's name between an amount and its "mỗi ngày".
+const NAME_WORDS: usize = 2;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Cue {
+    /// "tối đa", which may stand well before its amount.
+    Maximum,
+    Before(Bound),
+    After(Bound),
+    /// "quá": a maximum after a "không".
+    Exceeding,
+    Not,
+    Or,
+    /// "mỗi ngày".
+    Each(Unit),
+    /// A bare "ngày", as in "ngày 2 lần".
+    Period(Unit),
+    EachDose,
+    EachBody(Body),
+    Every,
+    OtherDay,
+    Divided,
+    During,
+    Once,
+    Only,
+    Filler,
+    Word,
+    Punctuation,
+}
+
+static CUES: LazyLock<Phrases<Cue>> = LazyLock::new(|| {
+    Phrases::from_lexicon(include_str!("../../lexicon/quantity_cues.txt"), |key| {
+        Some(match key {
+            "maximum" => Cue::Maximum,
+            "at_most" => Cue::Before(Bound::Maximum),
+            "up_to" => Cue::Before(Bound::UpTo),
+            "below" => Cue::Before(Bound::Below),
+            "above" => Cue::Before(Bound::Above),
+            "at_least" => Cue::Before(Bound::Minimum),
+            "or_more" => Cue::After(Bound::Minimum),
+            "or_less" | "is_maximum" => Cue::After(Bound::Maximum),
+            "exceeding" => Cue::Exceeding,
+            "not" => Cue::Not,
+            "or" => Cue::Or,
+            "each_minute" => Cue::Each(Unit::Minute),
+            "each_hour" => Cue::Each(Unit::Hour),
+            "each_day" => Cue::Each(Unit::Day),
+            "each_week" => Cue::Each(Unit::Week),
+            "each_month" => Cue::Each(Unit::Month),
+            "each_year" => Cue::Each(Unit::Year),
+            "day" => Cue::Period(Unit::Day),
+            "week" => Cue::Period(Unit::Week),
+            "month" => Cue::Period(Unit::Month),
+            "each_dose" => Cue::EachDose,
+            "each_kg" => Cue::EachBody(Body::Kilogram),
+            "each_m2" => Cue::EachBody(Body::SquareMetre),
+            "every" => Cue::Every,
+            "other_day" => Cue::OtherDay,
+            "divided" => Cue::Divided,
+            "during" => Cue::During,
+            "once" => Cue::Once,
+            "only" => Cue::Only,
+            "filler" => Cue::Filler,
+            _ => Cue::Word,
+        })
+    })
+});
+
+#[derive(Debug, Clone)]
+enum Piece {
+    Figure(Quantity),
+    Cue(Cue, Range<usize>),
+    /// Already part of another quantity's meaning.
+    Spent,
+}
+
+struct Line(Vec<Piece>);
+
+pub(super) fn read(tokens: &[Token]) -> Vec<Quantity> {
+    let mut line = Line::of(tokens);
+    for step in [Line::time, Line::count, Line::basis, Line::bound] {
+        for place in 0..line.0.len() {
+            if let Some(mut quantity) = line.figure(place).cloned() {
+                step(&mut line, place, &mut quantity);
+                line.0[place] = Piece::Figure(quantity);
+            }
+        }
+    }
+    line.0.into_iter().filter_map(Piece::into_quantity).collect()
+}
+
+impl Piece {
+    fn into_quantity(self) -> Option<Quantity> {
+        let worded = |at, value: u32, unit, role| Some(Quantity { role, ..figure::plain(at, value.into(), unit) });
+        match self {
+            Piece::Figure(quantity) => Some(quantity),
+            Piece::Cue(Cue::Once, at) => worded(at, 1, Unit::Times, Role::Once),
+            Piece::Cue(Cue::OtherDay, at) => worded(at, 2, Unit::Day, Role::Interval),
+            Piece::Cue(Cue::Each(unit), at) => worded(at, 1, unit, Role::Interval),
+            Piece::Cue(..) | Piece::Spent => None,
+        }
+    }
+}
+
+impl Line {
+    fn of(tokens: &[Token]) -> Self {
+        let (mut pieces, mut next) = (Vec::new(), 0);
+        let mut before_bracket = None;
+        while let Some(token) = tokens.get(next) {
+            let cue = CUES.longest_at(tokens, next);
+            let figure = figure::at(tokens, next).filter(|q| cue.as_ref().is_none_or(|cue| cue.at.end < q.at.end));
+            let (mut end, piece) = match (figure, cue) {
+                (Some(figure), _) => (figure.at.end, Piece::Figure(figure)),
+                (None, Some(cue)) => (cue.at.end, Piece::Cue(*cue.meaning, cue.at)),
+                (None, None) if token.is_symbol() => (next + 1, Piece::Cue(Cue::Punctuation, next..next + 1)),
+                (None, None) => (next + 1, Piece::Cue(Cue::Word, next..next + 1)),
+            };
+            // In "1 g (2 viên)/lần" the basis belongs to the amount before the bracket.
+            if token.is("(") {
+                before_bracket = pieces.len().checked_sub(1);
+            } else if token.is(")")
+                && let Some(Piece::Figure(outer)) = before_bracket.take().and_then(|place| pieces.get_mut(place))
+            {
+                end = figure::slashes(tokens, end, &mut outer.basis);
+            }
+            pieces.push(piece);
+            next = end;
+        }
+        Self(pieces)
+    }
+
+    fn figure(&self, place: usize) -> Option<&Quantity> {
+        match self.0.get(place)? {
+            Piece::Figure(quantity) => Some(quantity),
+            Piece::Cue(..) | Piece::Spent => None,
+        }
+    }
+
+    fn cue(&self, place: usize) -> Option<Cue> {
+        match self.0.get(place)? {
+            Piece::Cue(cue, _) => Some(*cue),
+            Piece::Figure(_) | Piece::Spent => None,
+        }
+    }
+
+    fn spend(&mut self, places: Range<usize>) {
+        self.0[places].fill(Piece::Spent);
+    }
+
+    /// The nearest piece before `place` that is no filler and no bound.
+    fn before(&self, place: usize) -> Option<usize> {
+        (0..place).rev().take(REACH).find(|other| {
+            let passed = matches!(self.cue(*other), Some(Cue::Filler | Cue::Maximum | Cue::Before(_) | Cue::Exceeding));
+            !passed && !matches!(self.0[*other], Piece::Spent)
+        })
+    }
+
+    fn cue_before(&self, place: usize) -> Option<Cue> {
+        self.cue(self.before(place)?)
+    }
+
+    /// The nearest piece after `place` that is no filler, nor one of the first `words` other words.
+    fn after(&self, place: usize, mut words: usize) -> Option<usize> {
+        (place + 1..self.0.len()).take(REACH).find(|other| match self.cue(*other) {
+            Some(Cue::Word) if words > 0 => {
+                words -= 1;
+                false
+            }
+            cue => cue != Some(Cue::Filler) && !matches!(self.0[*other], Piece::Spent),
+        })
+    }
+
+    /// A bare "một lần" or "1 liều".
+    fn is_one_time(&self, place: usize) -> bool {
+        self.figure(place).is_some_and(|q| {
+            q.unit == Unit::Times && q.value == Span::of(1) && q.role == Role::Amount && q.basis == Basis::default()
+        })
+    }
+
+    /// Takes the period that the words at `place` name: "mỗi ngày", "một ngày", "trong 24 giờ".
+    fn take_period(&mut self, place: usize) -> Option<u32> {
+        let (period, end) = match self.cue(place) {
+            Some(Cue::Each(unit)) => (minutes(unit, Span::of(1))?, place + 1),
+            Some(Cue::During) => {
+                let time = self.figure(place + 1)?;
+                let is_period = |period: &u32| *period == DAY && time.role == Role::Duration;
+                (minutes(time.unit, time.value).filter(is_period)?, place + 2)
+            }
+            _ => {
+                let time = self.figure(place).filter(|q| q.role == Role::Amount && q.value == Span::of(1))?;
+                (minutes(time.unit, time.value).filter(|period| *period >= DAY)?, place + 1)
+            }
+        };
+        self.spend(place..end);
+        Some(period)
+    }
+
+    /// Takes the period that is named just before `place`: "ngày uống", "mỗi tuần", "1 ngày".
+    fn take_period_before(&mut self, place: usize) -> Option<u32> {
+        let before = self.before(place)?;
+        if let Some(Cue::Period(unit)) = self.cue(before) {
+            self.spend(before..before + 1);
+            return minutes(unit, Span::of(1));
+        }
+        self.take_period(before)
+    }
+
+    fn time(&mut self, place: usize, time: &mut Quantity) {
+        if !time.unit.is_time() || time.role == Role::Age {
+            return;
+        }
+        let once = self.after(place, 0).filter(|next| self.is_one_time(*next));
+        let cue = self.cue_before(place);
+        if cue == Some(Cue::During) && !time.basis.dose {
+            time.role = Role::Duration;
+        } else if cue == Some(Cue::Every) || time.basis.dose || (once.is_some() && time.value != Span::of(1)) {
+            (time.role, time.basis.dose) = (Role::Interval, false);
+            if let Some(once) = once {
+                self.spend(once..once + 1);
+            }
+        }
+    }
+
+    fn count(&mut self, place: usize, count: &mut Quantity) {
+        if count.unit != Unit::Times || count.value.low < Decimal::ONE {
+            return;
+        }
+        let divided = self.before(place).filter(|before| self.cue(*before) == Some(Cue::Divided));
+        if count.basis.period.is_none() {
+            // In "ngày 2 lần trong 1 ngày" and "tuần 2 lần mỗi ngày 1 viên", the period before is the count's own.
+            let before = if divided.is_some() { None } else { self.take_period_before(place) };
+            count.basis.period = before.or_else(|| self.take_period(self.after(place, 0)?));
+        }
+        let only = self.cue(place + 1) == Some(Cue::Only);
+        count.role = match count.basis.period {
+            _ if divided.is_some() => Role::Division,
+            Some(_) => Role::Frequency,
+            None if only => Role::Once,
+            None => Role::Amount,
+        };
+    }
+
+    fn basis(&mut self, place: usize, amount: &mut Quantity) {
+        if !amount.unit.is_dose() || amount.basis.millilitres.is_some() {
+            return;
+        }
+        while let Some(next) = self.after(place, NAME_WORDS) {
+            match self.cue(next) {
+                Some(Cue::EachBody(body)) if amount.basis.body.is_none() => amount.basis.body = Some(body),
+                Some(Cue::EachDose) if amount.basis.period.is_none() && !self.opens_amount(next) => {
+                    amount.basis.dose = true;
+                }
+                None if amount.basis.period.is_none() && self.is_one_time(next) => amount.basis.dose = true,
+                _ => {
+                    if amount.basis.period.is_none() && !amount.basis.dose && !self.opens_amount(next) {
+                        amount.basis.period = self.take_period(next);
+                    }
+                    break;
+                }
+            }
+            self.spend(next..next + 1);
+        }
+        if amount.basis.period.is_none() && !amount.basis.dose {
+            let before = self.before(place);
+            match before.filter(|before| self.cue(*before) == Some(Cue::EachDose) || self.is_one_time(*before)) {
+                Some(before) => {
+                    amount.basis.dose = true;
+                    self.spend(before..before + 1);
+                    amount.basis.period = self.take_period_before(before);
+                }
+                None => amount.basis.period = self.take_period_before(place).or_else(|| self.take_far_period(place)),
+            }
+        }
+    }
+
+    /// Takes the period of "liều hàng ngày cho người lớn là", which stands earlier in the amount's clause.
+    fn take_far_period(&mut self, place: usize) -> Option<u32> {
+        let each = self.clause_before(place).find(|other| matches!(self.cue(*other), Some(Cue::Each(_))))?;
+        let names_the_dose = matches!(self.cue(each.checked_sub(1)?), Some(Cue::Filler | Cue::Maximum));
+        names_the_dose.then(|| self.take_period(each))?
+    }
+
+    /// The cue at `place` has an amount of its own right after it: "mỗi lần 1 viên".
+    fn opens_amount(&self, place: usize) -> bool {
+        self.cue(place).is_some() && self.figure(place + 1).is_some_and(|next| next.unit.is_dose())
+    }
+
+    fn bound(&mut self, place: usize, quantity: &mut Quantity) {
+        if let Some(Cue::After(bound)) = self.cue(place + 1) {
+            quantity.bound = bound;
+            return;
+        }
+        let mut near = true;
+        for other in (0..place).rev().take(REACH) {
+            quantity.bound = match (&self.0[other], near) {
+                (Piece::Cue(Cue::Maximum, _), _) => Bound::Maximum,
+                (Piece::Cue(Cue::Before(Bound::UpTo), _), true) if self.follows(other, Cue::Maximum) => Bound::Maximum,
+                (Piece::Cue(Cue::Before(bound), _), true) => *bound,
+                (Piece::Cue(Cue::Exceeding, _), _) if self.follows(other, Cue::Not) => Bound::Maximum,
+                (Piece::Cue(Cue::Exceeding, _), true) => Bound::Above,
+                (Piece::Cue(Cue::Or, _), true) => match other.checked_sub(1).and_then(|first| self.figure(first)) {
+                    Some(first) if first.bound == Bound::Maximum && quantity.unit.is_dose() => first.bound,
+                    _ => Bound::Exact,
+                },
+                (Piece::Spent | Piece::Cue(Cue::Filler | Cue::Every | Cue::During | Cue::Divided, _), _) => continue,
+                (Piece::Cue(Cue::Punctuation, _), _) => return,
+                (Piece::Figure(between), _) if between.unit.is_dose() || between.bound == Bound::Maximum => return,
+                _ if quantity.unit.is_dose() => {
+                    near = false;
+                    continue;
+                }
+                _ => return,
+            };
+            return;
+        }
+    }
+
+    /// The places before `place`, nearest first, back to the last punctuation or amount.
+    fn clause_before(&self, place: usize) -> impl Iterator<Item = usize> {
+        (0..place).rev().take(REACH).take_while(|other| {
+            self.cue(*other) != Some(Cue::Punctuation) && self.figure(*other).is_none_or(|q| !q.unit.is_dose())
+        })
+    }
+
+    fn follows(&self, place: usize, cue: Cue) -> bool {
+        self.clause_before(place).any(|other| self.cue(other) == Some(cue))
+    }
+}
+
+fn minutes(unit: Unit, value: Span) -> Option<u32> {
+    unit.convert(value, Unit::Minute).filter(|span| !span.is_range())?.low.to_u32()
+}
