@@ -37,6 +37,8 @@ pub struct Found<'p, T> {
     /// Token positions.
     pub at: Range<usize>,
     pub meaning: &'p T,
+    /// Its accents are all there.
+    pub exact: bool,
 }
 
 impl<T> Default for Phrases<T> {
@@ -72,15 +74,20 @@ impl<T> Phrases<T> {
     pub fn all_at<'p>(&'p self, tokens: &[Token], start: usize) -> impl Iterator<Item = Found<'p, T>> {
         let rest = tokens.get(start..).unwrap_or_default();
         let entries = rest.first().and_then(|first| self.by_first_word.get(&first.folded));
-        entries
-            .into_iter()
-            .flatten()
-            .filter(move |entry| entry.opens(rest))
-            .map(move |entry| Found { at: start..start + entry.words.len(), meaning: &entry.meaning })
+        entries.into_iter().flatten().filter(move |entry| entry.opens(rest)).map(move |entry| Found {
+            at: start..start + entry.words.len(),
+            meaning: &entry.meaning,
+            exact: entry.words.iter().zip(rest).all(|((_, marks), token)| *marks == token.marks),
+        })
     }
 
     pub fn longest_at<'p>(&'p self, tokens: &[Token], start: usize) -> Option<Found<'p, T>> {
         self.all_at(tokens, start).next()
+    }
+
+    /// As [`Phrases::longest_at`], but among phrases of that length one whose accents are all there wins.
+    pub fn best_at<'p>(&'p self, tokens: &[Token], start: usize) -> Option<Found<'p, T>> {
+        self.all_at(tokens, start).min_by_key(|found| (std::cmp::Reverse(found.at.len()), !found.exact))
     }
 
     /// The longest phrases from left to right, without overlap.

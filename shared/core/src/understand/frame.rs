@@ -26,6 +26,27 @@ pub struct Frame {
     pub patient: Patient,
     /// Every branch of the section is wanted.
     pub survey: bool,
+    /// It asks whether this patient can take the drug.
+    pub suitability: bool,
+    /// Sections that the wording points to without naming them.
+    pub hints: Vec<Section>,
+    /// The ids of those of `drugs` that the patient already takes.
+    pub taken: Vec<String>,
+    pub emergency: Option<Emergency>,
+}
+
+impl Frame {
+    pub fn names_a_drug(&self) -> bool {
+        !self.drugs.is_empty() || !self.unknown_drugs.is_empty()
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Emergency {
+    Overdose,
+    Anaphylaxis,
+    CardiacArrest,
 }
 
 /// Which part of a regimen a dose question is about.

@@ -3,4 +3,4 @@
 mod frame;
 pub mod model;
 
-pub use frame::{DoseFocus, Frame, Strength, StrengthBasis, UnknownDrug};
+pub use frame::{DoseFocus, Emergency, Frame, Strength, StrengthBasis, UnknownDrug};

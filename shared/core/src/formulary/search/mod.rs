@@ -1,5 +1,10 @@
-//! Lexical search inside a monograph.
+//! Lexical search. A [`Query`] is a question's topic as terms with their synonyms. It can be held against any text,
+//! or [`rank`] the sentences of a monograph.
 
-/// What search keeps of a monograph between questions.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct SearchCache {}
+mod query;
+mod rank;
+pub(crate) mod terms;
+mod words;
+
+pub use query::Query;
+pub use rank::{Hit, SearchCache, rank};
