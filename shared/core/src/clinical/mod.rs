@@ -1,8 +1,10 @@
 //! Sums and cross-checks, done in code: doses, kidneys, pairs and prescription reviews.
 
+pub mod calculate;
 pub mod cautions;
 pub mod classes;
 pub mod dose;
+pub mod kidney;
 pub mod pairs;
 pub mod review;
 pub mod rule;

@@ -43,6 +43,8 @@ pub struct Passage {
     pub quarantine: Option<Quarantine>,
     /// The operator corrected its text.
     pub mended: bool,
+    /// The amounts that it states, for sums.
+    pub rules: Vec<crate::clinical::rule::Rule>,
 }
 
 /// Why a passage may not be served.

@@ -35,6 +35,7 @@ pub fn derive(source: &SourceMonograph) -> Monograph {
                 _ => None,
             },
             mended: false,
+            rules: Vec::new(),
         }));
     }
     Monograph { id, name: source.title.clone(), members, passages, search: Default::default() }
