@@ -6,5 +6,6 @@ pub mod classes;
 pub mod dose;
 pub mod kidney;
 pub mod pairs;
+pub mod reading;
 pub mod review;
 pub mod rule;
