@@ -3,8 +3,10 @@
 //! A [`formulary`] holds the book as labelled passages. A turn is read into a frame by [`understand`], and answered
 //! by [`answer`] and [`clinical`] as a [`reply::Reply`]. The outside world is reached only through the [`ports`].
 
+pub mod agent;
 pub mod answer;
 pub mod clinical;
+pub mod conversation;
 pub mod eval;
 pub mod formulary;
 pub mod model;
