@@ -1,1 +1,3 @@
-//! Crate root.
+//! What the end-to-end tests share.
+
+pub mod converse;

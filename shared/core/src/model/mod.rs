@@ -1,10 +1,12 @@
 //! Calls to a language model, inside one turn's budget.
 
 mod output;
+mod probe;
 mod session;
 
 use std::sync::Arc;
 
+pub use probe::{ProbeFailure, probe};
 pub use session::{MOST_CALLS, Session};
 
 use crate::ports::LanguageModel;
@@ -15,6 +17,15 @@ pub struct Models {
     pub writer: Arc<dyn LanguageModel>,
     pub judge: Arc<dyn LanguageModel>,
     pub vote: Vote,
+}
+
+impl Models {
+    fn of(&self, role: Role) -> &dyn LanguageModel {
+        match role {
+            Role::Writer => &*self.writer,
+            Role::Judge => &*self.judge,
+        }
+    }
 }
 
 /// What saves a claim that the judge rejected once and was asked about twice more.

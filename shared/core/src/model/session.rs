@@ -104,10 +104,7 @@ impl<'a> Session<'a> {
     }
 
     async fn attempt<T: DeserializeOwned>(&self, role: Role, prompt: &Prompt) -> Result<T, ModelError> {
-        let model = match role {
-            Role::Writer => &self.models.writer,
-            Role::Judge => &self.models.judge,
-        };
+        let model = self.models.of(role);
         let started = Instant::now();
         let timed_out = |_| ModelError::Transient(format!("no reply in {} ms", prompt.timeout.as_millis()));
         let completion = tokio::time::timeout(prompt.timeout, model.complete(prompt)).await.map_err(timed_out)??;

@@ -104,6 +104,9 @@ fn one_of<'a>(entries: impl Iterator<Item = (&'a str, &'a str)>) -> Value {
     json!({"type": "string", "enum": entries.map(|(key, _)| key).collect::<Vec<_>>()})
 }
 
+/// What `doctor` has a model judge.
+pub const PROBE_SENTENCE: &str = "Để lọ thuốc ở nơi khô ráo.";
+
 pub const WHICH_POPULATION: &str = "Dược thư ghi khác nhau theo đối tượng. Bạn hỏi cho đối tượng nào?";
 pub const WHICH_ROUTE: &str = "Dược thư ghi khác nhau theo đường dùng. Bạn hỏi đường dùng nào?";
 pub const WHICH_INDICATION: &str = "Dược thư ghi khác nhau theo chỉ định. Bạn hỏi cho trường hợp nào?";
