@@ -28,6 +28,12 @@ pub struct Global {
     pub json: bool,
 }
 
+impl Global {
+    pub fn formulary(&self) -> anyhow::Result<std::sync::Arc<duocthu_core::formulary::Formulary>> {
+        Ok(duocthu_ingest::open_or_demo(self.pack.as_deref())?.into())
+    }
+}
+
 #[derive(Subcommand)]
 enum Command {
     /// Review a prescription

@@ -1,0 +1,89 @@
+//! What a reader makes of one file, before anything is known of monographs.
+
+use std::path::PathBuf;
+
+use duocthu_core::formulary::Pages;
+use duocthu_core::formulary::source::Origin;
+use serde::Serialize;
+
+use crate::Styled;
+
+#[derive(Debug, Default)]
+pub struct Document {
+    pub path: PathBuf,
+    pub edition: Option<String>,
+    /// In reading order.
+    pub pieces: Vec<Piece>,
+    pub notes: Vec<Note>,
+    /// It holds more than monographs, so only a title above "Tên chung quốc tế" or the like opens one.
+    pub whole_book: bool,
+}
+
+#[derive(Debug, Clone)]
+pub enum Piece {
+    Text(Styled, Lead),
+    Table(Table),
+    /// A formula or a figure, with whatever text it has.
+    Figure(Styled),
+}
+
+/// How a piece of text stands to the one before it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Lead {
+    /// Marked as a heading.
+    Heading,
+    /// Certainly a new paragraph, such as an item of a list.
+    Fresh,
+    /// Set apart, though its sentence may have begun before.
+    Apart,
+    /// The next line of what looks like one paragraph.
+    Wrapped,
+    /// Certainly the same paragraph.
+    Glued,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Table {
+    /// The header first. A cell keeps its line breaks.
+    pub rows: Vec<Vec<Styled>>,
+    /// The reader saw merged cells, or could not tell where cells part.
+    pub irregular: bool,
+}
+
+/// Something that the operator should know of.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Note {
+    pub kind: NoteKind,
+    pub file: PathBuf,
+    pub message: String,
+    pub pages: Option<Pages>,
+    pub origin: Option<Origin>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum NoteKind {
+    /// It is not in the pack.
+    Skipped,
+    /// It is in the pack, and worth a look.
+    Doubtful,
+}
+
+impl Note {
+    pub fn new(kind: NoteKind, message: impl Into<String>) -> Self {
+        Self { kind, file: PathBuf::new(), message: message.into(), pages: None, origin: None }
+    }
+
+    pub fn about(self, text: &Styled) -> Self {
+        Self { pages: text.pages(), origin: text.origin().cloned(), ..self }
+    }
+}
+
+impl Piece {
+    pub fn pages(&self) -> Option<Pages> {
+        match self {
+            Self::Text(text, _) | Self::Figure(text) => text.pages(),
+            Self::Table(table) => table.rows.iter().flatten().filter_map(Styled::pages).reduce(Pages::union),
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! Tables written with pipes or in HTML.
+
+use super::inline;
+use super::pages::Pager;
+use crate::Table;
+
+/// The table that opens at the first line, and the number of its lines.
+pub fn read(lines: &[&str], pager: &mut Pager) -> Option<(Table, usize)> {
+    let first = lines.first()?.trim_start();
+    if first.starts_with("<table") || first.starts_with("<html") {
+        let within = |line: &&&str| !line.starts_with('#');
+        let length = lines.iter().take_while(within).position(|line| line.contains("</table>"));
+        let length = length.map_or_else(|| lines.iter().take_while(within).count(), |last| last + 1);
+        return Some((html(&lines[..length].join(" "), pager), length));
+    }
+    let ruled = lines.get(1).is_some_and(|line| is_rule(line));
+    let length = lines.iter().take_while(|line| line.contains('|')).count();
+    (length > 0 && (ruled || first.starts_with('|'))).then(|| (piped(&lines[..length], ruled, pager), length))
+}
+
+fn is_rule(line: &str) -> bool {
+    line.contains('|') && line.contains("--") && line.chars().all(|c| c.is_whitespace() || "|-:".contains(c))
+}
+
+fn piped(lines: &[&str], ruled: bool, pager: &mut Pager) -> Table {
+    let mut table = Table { rows: Vec::new(), irregular: !ruled };
+    for line in lines {
+        let start = pager.position();
+        if !is_rule(line) {
+            let inner = line.trim_start();
+            pager.pass(&line[..line.len() - inner.len()]);
+            let inner = inner.trim_end().replace("\\|", "&#124;");
+            let inner = inner.strip_prefix('|').unwrap_or(&inner);
+            let cells = inner.strip_suffix('|').unwrap_or(inner).split('|');
+            add_row(&mut table, cells, pager);
+        }
+        pager.go_to(start);
+        pager.pass(line);
+    }
+    table
+}
+
+fn html(source: &str, pager: &mut Pager) -> Table {
+    let merged = ["colspan", "rowspan"].iter().any(|word| source.contains(word));
+    let mut table = Table { rows: Vec::new(), irregular: merged || !source.contains("</table>") };
+    let source = source.replace("<thead", "<head").replace("<th", "<td").replace("</th>", "</td>");
+    for row in source.split("<tr") {
+        let start = pager.position();
+        let cells = row.split("<td").skip(1).filter_map(|cell| cell.split_once('>')?.1.split("</t").next());
+        add_row(&mut table, cells, pager);
+        pager.go_to(start);
+        pager.pass(row);
+    }
+    table
+}
+
+fn add_row<'a>(table: &mut Table, cells: impl Iterator<Item = &'a str>, pager: &mut Pager) {
+    let cells: Vec<_> = cells.map(|cell| inline::read(cell, pager)).collect();
+    table.irregular |= cells.iter().any(|cell| cell.has_formula || cell.has_image);
+    if cells.iter().any(|cell| !cell.text.as_str().trim().is_empty()) {
+        table.rows.push(cells.into_iter().map(|cell| cell.text).collect());
+    } else {
+        // Without its header, a table's first row would pass for one.
+        table.irregular |= table.rows.is_empty() && !cells.is_empty();
+    }
+}
