@@ -9,7 +9,7 @@ use super::layout::{About, Part, encode, encode_source};
 use super::{BuildError, container, table};
 use crate::formulary::names::{self, BrandReport, Printed};
 use crate::formulary::source::SourceMonograph;
-use crate::formulary::{Book, Passage, passages};
+use crate::formulary::{Book, Monograph, Passage, passages};
 use crate::text::tokenize;
 use crate::vocabulary::Section;
 
@@ -127,7 +127,7 @@ fn pack_all(monographs: &[SourceMonograph], progress: &(dyn Fn() + Sync)) -> Res
 }
 
 fn pack_one(source: &SourceMonograph) -> Result<Packed, BuildError> {
-    let monograph = passages::derive(source);
+    let monograph = Monograph { name: names::display_name(&source.title), ..passages::derive(source) };
     if monograph.id.is_empty() {
         return Err(BuildError::Untitled(source.title.clone()));
     }

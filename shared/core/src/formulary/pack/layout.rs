@@ -20,15 +20,14 @@ pub enum Part {
     Indications,
     OfficialList,
     Notices,
-    Generics,
-    Brands,
+    /// A name's key to all that claim it.
+    Names,
     /// A drug to its generic names.
     Synonyms,
     /// The foreign words of the book's text.
     Vocabulary,
     NearMisses,
-    GenericSuggestions,
-    BrandSuggestions,
+    Suggestions,
     FirstMonograph,
 }
 

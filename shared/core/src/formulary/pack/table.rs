@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::marker::PhantomData;
 
+use fst::raw::{Fst, Node, Output};
 use fst::{Automaton, IntoStreamer, Map, Streamer};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -39,20 +40,49 @@ impl<'a, V: DeserializeOwned> Table<'a, V> {
         self.keys.get(key).map(|place| self.value(place)).transpose()
     }
 
-    /// The rows whose keys `pattern` accepts, in the order of their keys.
-    pub fn search<'t>(&'t self, pattern: impl Automaton + 't) -> impl Iterator<Item = Result<(String, V), PackError>> {
+    /// The values whose keys `pattern` accepts, in the order of their keys.
+    pub fn values<'t>(&'t self, pattern: impl Automaton + 't) -> impl Iterator<Item = Result<V, PackError>> {
         let mut stream = self.keys.search(pattern).into_stream();
+        std::iter::from_fn(move || stream.next().map(|(_, place)| self.value(place)))
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = Result<(String, V), PackError>> {
+        let mut stream = self.keys.stream();
         std::iter::from_fn(move || {
             let (key, place) = stream.next()?;
             Some(self.value(place).map(|value| (String::from_utf8_lossy(key).into_owned(), value)))
         })
     }
 
-    pub fn rows(&self) -> impl Iterator<Item = Result<(String, V), PackError>> {
-        self.search(fst::automaton::AlwaysMatch)
+    pub fn walk(&self) -> Walk<'_, 'a> {
+        let keys = self.keys.as_fst();
+        Walk { keys, node: keys.root(), output: Output::zero() }
     }
 
-    fn value(&self, place: u64) -> Result<V, PackError> {
+    pub fn value(&self, place: u64) -> Result<V, PackError> {
         postcard::from_bytes(self.values.get(place as usize..).unwrap_or_default()).map_err(PackError::damaged)
+    }
+}
+
+/// Follows a key piece by piece, so that a text that opens no key is given up at once.
+pub struct Walk<'t, 'a> {
+    keys: &'t Fst<&'a [u8]>,
+    node: Node<'t>,
+    output: Output,
+}
+
+impl Walk<'_, '_> {
+    /// False if no key goes on with `piece`.
+    pub fn step(&mut self, piece: &str) -> bool {
+        piece.bytes().all(|byte| {
+            let Some(transition) = self.node.find_input(byte).map(|at| self.node.transition(at)) else { return false };
+            (self.node, self.output) = (self.keys.node(transition.addr), self.output.cat(transition.out));
+            true
+        })
+    }
+
+    /// The place of the value, if the pieces so far make a whole key.
+    pub fn place(&self) -> Option<u64> {
+        self.node.is_final().then(|| self.output.cat(self.node.final_output()).value())
     }
 }

@@ -1,0 +1,179 @@
+//! Decides what each brand stands for. Lists have errors, so a brand never overrules a generic name.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::brand_label::{self, first_word};
+use super::generics::Generics;
+use crate::formulary::Book;
+use crate::formulary::names::entry::{Entry, Rank, Target, Usage, targets};
+use crate::formulary::names::spelling::{key, key_of, significant};
+use crate::formulary::names::title::{ingredients, without_salt};
+use crate::formulary::names::{BrandReport, ClashingBrand, Printed};
+use crate::text::tokenize;
+
+type Rows = BTreeMap<String, Vec<Entry>>;
+
+struct Brands<'a> {
+    generics: &'a Generics,
+    dropped: BTreeSet<String>,
+    rows: Rows,
+    skipped: BTreeSet<String>,
+}
+
+pub fn gather(
+    book: &Book,
+    printed: &[Printed],
+    generics: &Generics,
+    vocabulary: &BTreeMap<String, Usage>,
+) -> (Rows, BrandReport) {
+    let dropped = book.dropped_brands.iter().map(|brand| key(brand)).collect();
+    let mut brands = Brands { generics, dropped, rows: Rows::new(), skipped: BTreeSet::new() };
+    for (cell, drug) in printed.iter().flat_map(|one| &one.brands) {
+        brands.add_cell(cell, &[Target::Drug(drug.clone())]);
+    }
+    let mut known = BTreeMap::new();
+    for row in &book.brands {
+        brands.add_cell(
+            &row.brand,
+            known.entry(&row.ingredients).or_insert_with(|| contents(generics, &row.ingredients)),
+        );
+    }
+    let report = brands.report();
+    brands.add_first_words(vocabulary);
+    (brands.rows, report)
+}
+
+/// What a product with these ingredients is.
+fn contents(generics: &Generics, listed: &[String]) -> Vec<Target> {
+    let whole = generics.find(&listed.join(" + "));
+    if !whole.is_empty() && (listed.len() == 1 || whole.iter().all(|one| !generics.find(&listed[0]).contains(one))) {
+        return whole;
+    }
+    let split = |name: &String| Some(ingredients(name)).filter(|parts| !parts.is_empty()).unwrap_or(vec![name.clone()]);
+    let mut parts: Vec<_> = listed.iter().flat_map(split).map(|name| (generics.find(&name), name)).collect();
+    for (found, name) in &mut parts {
+        *name = match found.as_slice() {
+            [only] => only.name(),
+            _ => without_salt(name).unwrap_or_else(|| name.clone()),
+        };
+    }
+    parts.sort_by_cached_key(|(_, name)| key(name));
+    parts.dedup_by_key(|(_, name)| key(name));
+    let names: Vec<_> = parts.iter().map(|(_, name)| name.clone()).collect();
+    match parts.as_slice() {
+        [] => Vec::new(),
+        [(found, _)] if !found.is_empty() => found.clone(),
+        [(_, name)] => vec![Target::Absent(name.clone())],
+        _ => {
+            let joined = generics.best(&key(&names.join(" + ")));
+            joined.first().map_or(vec![Target::Combination(names)], |entry| vec![entry.target.clone()])
+        }
+    }
+}
+
+impl Brands<'_> {
+    fn add_cell(&mut self, cell: &str, contents: &[Target]) {
+        for listed in brand_label::pieces(cell) {
+            if !self.add(listed, contents) {
+                self.skipped.insert(listed.to_owned());
+            }
+        }
+    }
+
+    /// False for a row that is no brand.
+    fn add(&mut self, listed: &str, contents: &[Target]) -> bool {
+        let is_single = contents.iter().all(|target| matches!(target, Target::Drug(_)));
+        let Some(label) = brand_label::read(listed, is_single) else { return false };
+        let own_key = key(&label.text);
+        let first_key = first_word(&label.text).map(key);
+        if self.dropped.contains(&own_key) || self.dropped.contains(&key(listed)) {
+            return true;
+        }
+        if self.generics.holds(&own_key) {
+            return self.generics.best(&own_key).iter().any(|entry| contents.contains(&entry.target));
+        }
+        let named = self.generics_in(&label.text);
+        let is_combination = matches!(contents, [Target::Combination(_)]);
+        if is_combination && named.len() > 1 {
+            // "Paracetamol Codein" is read from its own words.
+            return true;
+        }
+        let opens_with_another = named.first().is_some_and(|(at, target)| *at == 0 && !contents.contains(target));
+        if opens_with_another && !is_combination {
+            return false;
+        }
+        let entries = self.rows.entry(own_key.clone()).or_default();
+        // The monograph knows better than a list which use, or which member of a group, a brand is for.
+        let is_settled = entries.iter().any(|entry| {
+            let in_group = |target: &Target| matches!((target, entry.drug()), (Target::Drug(listed), Some(printed)) if listed.id == printed.id && listed.member.is_none());
+            entry.number == label.number && contents.iter().any(|target| *target == entry.target || in_group(target))
+        });
+        for target in contents.iter().filter(|_| !is_settled) {
+            let is_slip = [Some(&own_key), first_key.as_ref()].into_iter().flatten().any(|key| is_slip(key, target));
+            let target = if is_slip && named.is_empty() { Target::Hint(target.name()) } else { target.clone() };
+            entries.push(Entry { number: label.number.clone(), ..Entry::new(&label.text, Rank::Brand, target) });
+        }
+        true
+    }
+
+    /// The words of a label that are each a drug's generic name, with their positions.
+    fn generics_in(&self, label: &str) -> Vec<(usize, Target)> {
+        let tokens = tokenize(label);
+        let named = significant(&tokens).filter_map(|at| {
+            let entry = self.generics.best(&key_of(&tokens[at..=at])).into_iter().next()?;
+            (entry.rank != Rank::Part && (!entry.ordinary || at > 0)).then_some((at, entry.target))
+        });
+        named.collect()
+    }
+
+    /// Glucophage stands for Glucophage XR. A maker's name before a generic one stands for nothing.
+    fn add_first_words(&mut self, vocabulary: &BTreeMap<String, Usage>) {
+        const MOST_HINTS: usize = 3;
+        let mut families: BTreeMap<String, Vec<(&str, &Entry)>> = BTreeMap::new();
+        for entry in self.rows.values().flatten() {
+            if let Some(first) = first_word(&entry.label) {
+                families.entry(key(first)).or_default().push((first, entry));
+            }
+        }
+        let mut added = Rows::new();
+        for (key, family) in families {
+            let is_taken = self.rows.contains_key(&key) || self.generics.holds(&key) || self.dropped.contains(&key);
+            let is_everyday = vocabulary.get(&key).is_some_and(|usage| usage.in_lower_case);
+            if is_taken || is_everyday || family.iter().any(|(_, entry)| !self.generics_in(&entry.label).is_empty()) {
+                continue;
+            }
+            let entries = match targets(family.iter().map(|(_, entry)| *entry)).as_slice() {
+                [only] => vec![Entry::new(family[0].0, Rank::Brand, (*only).clone())],
+                several if several.len() <= MOST_HINTS => {
+                    let hint = |(first, entry): &(&str, &Entry)| {
+                        Entry::new(first, Rank::Brand, Target::Hint(entry.label.clone()))
+                    };
+                    family.iter().map(hint).collect()
+                }
+                _ => continue,
+            };
+            added.insert(key, entries);
+        }
+        self.rows.extend(added);
+    }
+
+    fn report(&self) -> BrandReport {
+        let clashing = self.rows.values().filter_map(|entries| {
+            let drugs: Vec<_> = targets(entries).into_iter().map(Target::name).collect();
+            (drugs.len() > 1).then(|| ClashingBrand { brand: entries[0].label.clone(), drugs })
+        });
+        let clashing: Vec<_> = clashing.collect();
+        BrandReport {
+            kept: self.rows.len() - clashing.len(),
+            clashing,
+            skipped: self.skipped.iter().cloned().collect(),
+        }
+    }
+}
+
+/// A brand this close to its own generic may be a slip for it, or for another drug.
+fn is_slip(brand_key: &str, target: &Target) -> bool {
+    let Target::Drug(drug) = target else { return false };
+    let name = drug.name.split('(').next().unwrap_or_default();
+    strsim::levenshtein(brand_key, &key(&without_salt(name).unwrap_or_else(|| name.to_owned()))) <= 2
+}
