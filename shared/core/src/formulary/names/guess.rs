@@ -91,7 +91,7 @@ impl Guesser<'_> {
                     length => Some(1 + usize::from(length >= 6 && spelled.len().max(near.key.len()) >= 7)),
                 };
                 if allowed.is_some_and(|allowed| slips <= allowed.min(most_edits)) && entry.label.len() > 4 {
-                    found.push((2 * slips + 3 * usize::from(is_brand), entry));
+                    found.push((2 * slips + usize::from(is_brand), entry));
                 }
             }
         }

@@ -36,14 +36,14 @@ impl Printed {
         let mut members = monograph.members.clone();
         if !members.is_empty() {
             // A group's ATC codes may list a member that has no sub-title.
-            let coded: Vec<_> = blocks(Section::AtcCode).flat_map(coded_members).collect();
+            let coded: Vec<_> = blocks(Section::Atc).flat_map(coded_members).collect();
             let known: Vec<_> = members.iter().map(|member| super::key(member)).collect();
             members.extend(coded.into_iter().filter(|member| !known.contains(&super::key(member))));
         }
         Self {
             drug: drug(None),
             members: members.iter().map(|member| drug(Some(member))).collect(),
-            international: listed(Section::InternationalName),
+            international: listed(Section::Inn),
             brands: listed(Section::Brands),
             vocabulary: vocabulary(source),
         }

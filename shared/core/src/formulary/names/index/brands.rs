@@ -9,7 +9,7 @@ use crate::formulary::names::entry::{Entry, Rank, Target, Usage, targets};
 use crate::formulary::names::spelling::{key, key_of, significant};
 use crate::formulary::names::title::{ingredients, without_salt};
 use crate::formulary::names::{BrandReport, ClashingBrand, Printed};
-use crate::text::tokenize;
+use crate::text::{fold, tokenize};
 
 type Rows = BTreeMap<String, Vec<Entry>>;
 
@@ -57,7 +57,7 @@ fn contents(generics: &Generics, listed: &[String]) -> Vec<Target> {
             _ => without_salt(name).unwrap_or_else(|| name.clone()),
         };
     }
-    parts.sort_by_cached_key(|(_, name)| key(name));
+    parts.sort_by_cached_key(|(_, name)| fold(name));
     parts.dedup_by_key(|(_, name)| key(name));
     let names: Vec<_> = parts.iter().map(|(_, name)| name.clone()).collect();
     match parts.as_slice() {
@@ -85,7 +85,7 @@ impl Brands<'_> {
         let is_single = contents.iter().all(|target| matches!(target, Target::Drug(_)));
         let Some(label) = brand_label::read(listed, is_single) else { return false };
         let own_key = key(&label.text);
-        let first_key = first_word(&label.text).map(key);
+
         if self.dropped.contains(&own_key) || self.dropped.contains(&key(listed)) {
             return true;
         }
@@ -109,7 +109,8 @@ impl Brands<'_> {
             entry.number == label.number && contents.iter().any(|target| *target == entry.target || in_group(target))
         });
         for target in contents.iter().filter(|_| !is_settled) {
-            let is_slip = [Some(&own_key), first_key.as_ref()].into_iter().flatten().any(|key| is_slip(key, target));
+            let is_slip =
+                is_slip(&label.text, target) || first_word(&label.text).is_some_and(|word| is_slip(word, target));
             let target = if is_slip && named.is_empty() { Target::Hint(target.name()) } else { target.clone() };
             entries.push(Entry { number: label.number.clone(), ..Entry::new(&label.text, Rank::Brand, target) });
         }
@@ -172,8 +173,8 @@ impl Brands<'_> {
 }
 
 /// A brand this close to its own generic may be a slip for it, or for another drug.
-fn is_slip(brand_key: &str, target: &Target) -> bool {
+fn is_slip(brand: &str, target: &Target) -> bool {
     let Target::Drug(drug) = target else { return false };
     let name = drug.name.split('(').next().unwrap_or_default();
-    strsim::levenshtein(brand_key, &key(&without_salt(name).unwrap_or_else(|| name.to_owned()))) <= 2
+    strsim::levenshtein(&fold(brand), &fold(&without_salt(name).unwrap_or_else(|| name.to_owned()))) <= 2
 }

@@ -59,7 +59,7 @@ impl Generics {
 
     fn add_monograph(&mut self, printed: &Printed) {
         let title = Title::read(&printed.drug.name);
-        let mut add = |name: &str, rank, drug: &DrugRef| {
+        let mut add = |name: &str, rank: Rank, drug: &DrugRef| {
             let name =
                 name.strip_prefix("Các ").or(name.strip_prefix("các ")).filter(|_| rank != Rank::Title).unwrap_or(name);
             let number = strength_in(&tokenize(name)).map(str::to_owned);
