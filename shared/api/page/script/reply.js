@@ -18,6 +18,14 @@ const AMOUNT = /((?<![\p{L}\d,./])\d(?:[\d,.]| (?=\d{3}))*(?: ?[-–] ?\d(?:[\d,
 /** @type {Record<string, IconName>} */
 const OUTCOME_ICONS = { urgent: "alert", clarify: "ask", verify: "book", abstain: "none", rejected: "none", outage: "outage" };
 
+/** @type {Record<string, [IconName, string]>} */
+const BLOCK_MARKS = {
+  warning: ["alert", WORDS.warning],
+  calculation: ["sum", WORDS.codeWords],
+  claim: ["spark", WORDS.modelWords],
+  hospital_notice: ["alert", WORDS.hospitalNotice],
+};
+
 /** @param {Reply} reply */
 export function outcomeOf({ decision, reason, turn_type }) {
   if (turn_type === "urgent") return "urgent";
@@ -74,12 +82,8 @@ function markOf(name, words) {
 function blockOf(block, reply) {
   const { kind, title } = block;
   if (kind === "heading") return [h("h3", "", title), citedLines(block, reply)];
-  const mark = {
-    warning: () => markOf("alert", WORDS.warning),
-    calculation: () => markOf("sum", WORDS.codeWords),
-    claim: () => markOf("spark", WORDS.modelWords),
-    hospital_notice: () => markOf("alert", WORDS.hospitalNotice),
-  }[kind]?.();
+  const marked = BLOCK_MARKS[kind];
+  const mark = marked && markOf(...marked);
   const lines = citedLines(block, reply, kind === "dose" || kind === "calculation" ? stressAmounts : String);
   return h(
     "div",
