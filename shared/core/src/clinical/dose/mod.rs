@@ -1,31 +1,62 @@
 //! Answers a question about a dose: the gate, then the rules that fit the patient.
+//!
+//! `selection` picks the passages by patient, route and use, `gate` asks for what that choice turns on, and `layout`
+//! puts them in the order that a reader needs.
+
+mod audience;
+mod gate;
+mod layout;
+mod selection;
+mod topic;
+mod wants;
 
 use std::sync::Arc;
 
+pub use audience::audience;
+use selection::Selection;
+
+use super::{calculate, kidney};
 use crate::answer::{Draft, Question};
 use crate::formulary::scope::Fit;
 use crate::formulary::{Drug, Passage};
 use crate::patient::Patient;
-use crate::reply::BlockKind;
+use crate::reply::LookupStatus;
 use crate::understand::Frame;
 use crate::vocabulary::{Route, Section};
+use crate::wording::dose as wording;
 
 /// On `Err` the draft is untouched.
 pub fn answer(draft: &mut Draft, drug: &Drug, frame: &Frame) -> Result<(), Question> {
-    for passage in fitting(drug, &frame.patient, &frame.routes) {
-        draft.quote(BlockKind::Dose, drug, &passage);
-    }
+    let status = if drug.section(Section::Dosage).next().is_none() {
+        draft.note(wording::no_section(&drug.named.name));
+        LookupStatus::SectionMissing
+    } else if frame.survey {
+        layout::survey(draft, drug)
+    } else {
+        let patient = kidney::with_clearance(&frame.patient);
+        let selection = Selection::of(drug, frame, &patient);
+        let question = gate::question(drug, frame, &selection);
+        if let Some(mut question) = question.or_else(|| calculate::missing_input(&selection.shown(), frame)) {
+            if !question.quick_replies.contains(&wording::whole_section()) {
+                question.quick_replies.push(wording::whole_section());
+            }
+            return Err(question);
+        }
+        layout::write(draft, drug, frame, &selection)
+    };
+    draft.looked_up(&drug.named.id, Some(Section::Dosage), status);
     Ok(())
 }
 
 /// The dosing passages that can apply to this patient by any of these routes, in the book's order.
 pub fn fitting(drug: &Drug, patient: &Patient, routes: &[Route]) -> Vec<Arc<Passage>> {
-    let by_route = |given: &[Route]| routes.is_empty() || given.is_empty() || given.iter().any(|r| routes.contains(r));
-    let fits = |passage: &&Arc<Passage>| passage.scope.fits(patient) != Fit::No && by_route(&passage.scope.routes);
+    let patient = kidney::with_clearance(patient);
+    let fits = |passage: &&Arc<Passage>| passage.scope.fits(&patient) != Fit::No && goes_by(passage, routes);
     drug.section(Section::Dosage).filter(fits).cloned().collect()
 }
 
-/// Whom a passage's amounts are for, in words. None when it states no amount.
-pub fn audience(passage: &Passage) -> Option<String> {
-    passage.scope.populations.first().map(|population| population.title().to_owned())
+/// It names one of the routes, or none at all.
+fn goes_by(passage: &Passage, routes: &[Route]) -> bool {
+    let named = &passage.scope.routes;
+    routes.is_empty() || named.is_empty() || named.iter().any(|route| routes.contains(route))
 }

@@ -1,22 +1,39 @@
 //! Whom and what a passage is for.
 
 mod band;
+mod fit;
+pub(super) mod mention;
+#[cfg(test)]
+mod tests;
 
+use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
 pub use band::{Band, Edge};
+pub use fit::Fit;
+use mention::{Mention, What};
 
-use crate::patient::Patient;
+use crate::quantity;
 use crate::text::tokenize;
-use crate::vocabulary::{Population, Route, routes_at};
+use crate::vocabulary::{Population, Route};
+
+const ADULT_MONTHS: u32 = 18 * 12;
+const TEENAGER_MONTHS: u32 = 12 * 12;
+const INFANT_MONTHS: u32 = 24;
+/// A weight band that ends here or lower is written with children in mind, whether it names them or not.
+const CHILD_KG: u32 = 40;
 
 /// An empty list or a missing band sets no condition.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Scope {
     /// Any one of the age groups, and any one of the other populations.
     pub populations: Vec<Population>,
+    /// The elderly are one of the other populations here, as in "người cao tuổi hoặc suy gan".
+    pub either: bool,
     /// In months.
     pub age: Option<Band>,
+    /// The months past its last age that `age` still holds: a child of five and a half is "5 tuổi".
+    pub age_slack: Decimal,
     /// In kg.
     pub weight: Option<Band>,
     /// Creatinine clearance or eGFR, in ml/phút.
@@ -27,34 +44,172 @@ pub struct Scope {
     pub routes: Vec<Route>,
     /// The labels that name a disease or a use, outermost first.
     pub indications: Vec<String>,
-}
-
-/// Whether a patient meets a scope's conditions.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Fit {
-    No,
-    /// It turns on a fact that was not given.
-    Unknown,
-    Yes,
+    /// It is in the dosing section and states an amount of a drug.
+    pub amount: bool,
+    /// It says how to prepare or give the drug.
+    pub giving: bool,
+    /// It sends the reader to the adults' dose.
+    pub as_adult: bool,
+    /// It forbids the drug, or says that its use is not established.
+    pub ban: bool,
 }
 
 impl Scope {
     /// The populations, bands and routes that `text` names.
     pub fn read(text: &str) -> Self {
         let tokens = tokenize(text);
-        let routes = (0..tokens.len()).filter_map(|at| routes_at(&tokens, at)).flat_map(|(_, routes)| routes);
-        Self { routes: routes.copied().collect(), ..Self::default() }
+        Self::of(&mention::find(&tokens, &quantity::read(&tokens))).settled()
     }
 
-    pub fn fits(&self, patient: &Patient) -> Fit {
-        let within = |band: Option<Band>, value| match (band, value) {
-            (None, _) => Fit::Yes,
-            (Some(_), None) => Fit::Unknown,
-            (Some(band), Some(value)) if band.holds(value) => Fit::Yes,
-            _ => Fit::No,
-        };
-        within(self.age, patient.age_months)
-            .min(within(self.weight, patient.weight_kg))
-            .min(within(self.clearance, patient.clearance))
+    pub(super) fn of<'m>(mentions: impl IntoIterator<Item = &'m Mention>) -> Self {
+        let mut scope = Self::default();
+        let mut implied_age = None;
+        let mut every_child = false;
+        for mention in mentions {
+            match mention.what {
+                What::Group(population) => {
+                    every_child |= population == Population::Child;
+                    scope.name(population);
+                }
+                What::Teenager | What::Infant => {
+                    scope.name(Population::Child);
+                    let band = match mention.what {
+                        What::Teenager => Band { low: Edge::at(TEENAGER_MONTHS), high: None },
+                        _ => Band { low: None, high: Edge::at(INFANT_MONTHS) },
+                    };
+                    widen(&mut implied_age, band);
+                }
+                What::Bigger => scope.name(Population::Child),
+                What::Organs => [Population::Renal, Population::Hepatic].into_iter().for_each(|p| scope.name(p)),
+                What::Dialysis => scope.dialysis = true,
+                What::Age(band, slack) => {
+                    widen(&mut scope.age, band);
+                    if scope.age.is_some_and(|all| all.high == band.high) {
+                        scope.age_slack = slack;
+                    }
+                }
+                What::Weight(band) => widen(&mut scope.weight, band),
+                What::Clearance(band) => widen(&mut scope.clearance, band),
+                What::Gestation(band) => widen(&mut scope.gestation, band),
+                What::Routes(routes) => scope.routes.extend(routes),
+                What::AsAdult => scope.as_adult = true,
+            }
+        }
+        scope.routes.sort();
+        scope.routes.dedup();
+        scope.age = scope.age.or(implied_age.filter(|_| !every_child));
+        // "Trẻ sơ sinh và trẻ từ 1 tháng" leaves no one out at the young end.
+        if scope.has(Population::Newborn)
+            && scope.has(Population::Child)
+            && let Some(age) = scope.age.as_mut().filter(|age| age.low.is_some_and(|low| low.value <= Decimal::ONE))
+        {
+            age.low = None;
+        }
+        scope.either = scope.has(Population::Elderly) && scope.states().next().is_some();
+        scope
     }
+
+    fn name(&mut self, population: Population) {
+        if let Err(place) = self.populations.binary_search(&population) {
+            self.populations.insert(place, population);
+        }
+    }
+
+    /// Adds the age groups that the bands imply, where none is named.
+    pub(super) fn settled(mut self) -> Self {
+        if self.age_groups().next().is_some() {
+            return self;
+        }
+        let adult = Decimal::from(ADULT_MONTHS);
+        let (child, grown) = match (self.age, self.weight.and_then(|weight| weight.high)) {
+            (Some(Band { high: Some(high), .. }), _) if high.value <= adult => (true, false),
+            (Some(age), _) => (age.low.is_some_and(|low| low.value < adult), true),
+            (None, Some(high)) if high.value <= CHILD_KG.into() => (true, true),
+            (None, _) => (false, false),
+        };
+        let implied = [(child, Population::Child), (grown, Population::Adult)];
+        implied.into_iter().filter(|(holds, _)| *holds).for_each(|(_, population)| self.name(population));
+        self
+    }
+
+    /// This scope under the label that `outer` comes from. What it says itself outranks the label.
+    pub(super) fn under(&self, outer: &Scope) -> Scope {
+        let mut all = self.clone();
+        if self.age_groups().next().is_none() && !self.excludes(outer) {
+            outer.age_groups().for_each(|group| all.name(group));
+            all.either |= outer.either;
+        }
+        if !self.excludes(outer) {
+            if self.age.is_none() && self.age_groups().all(|group| outer.has(group) || outer.age_groups().count() == 0) {
+                (all.age, all.age_slack) = (outer.age, outer.age_slack);
+            }
+            all.weight = self.weight.or(outer.weight);
+            all.gestation = self.gestation.or(outer.gestation);
+        }
+        if self.states().next().is_none() {
+            outer.states().for_each(|state| all.name(state));
+        }
+        all.clearance = self.clearance.or(outer.clearance);
+        all.dialysis |= outer.dialysis;
+        all.giving |= outer.giving;
+        if self.routes.is_empty() {
+            all.routes.clone_from(&outer.routes);
+        } else if self.routes.len() > outer.routes.len() && outer.routes.iter().all(|route| self.routes.contains(route)) {
+            // A bare "tiêm" under "Tiêm bắp" is that injection.
+            let is_any_injection = self.routes == [Route::Intravenous, Route::Intramuscular, Route::Subcutaneous];
+            if is_any_injection && !outer.routes.is_empty() {
+                all.routes.clone_from(&outer.routes);
+            }
+        }
+        all.indications = outer.indications.iter().chain(&self.indications).cloned().collect();
+        all
+    }
+
+    /// No patient's age fits both.
+    pub(super) fn excludes(&self, other: &Scope) -> bool {
+        self.ages().zip(other.ages()).is_some_and(|(own, other)| !own.overlaps(&other))
+    }
+
+    pub fn has(&self, population: Population) -> bool {
+        self.populations.contains(&population)
+    }
+
+    pub fn age_groups(&self) -> impl Iterator<Item = Population> {
+        self.populations.iter().copied().filter(|population| population.is_age_group())
+    }
+
+    /// The populations that are no age group: kidneys, liver, pregnancy and breastfeeding.
+    pub fn states(&self) -> impl Iterator<Item = Population> {
+        self.populations.iter().copied().filter(|population| !population.is_age_group())
+    }
+
+    pub fn names_children(&self) -> bool {
+        self.has(Population::Child) || self.has(Population::Newborn)
+    }
+
+    pub fn is_for_children_only(&self) -> bool {
+        self.ages().and_then(|ages| ages.high).is_some_and(|high| high.value <= ADULT_MONTHS.into())
+    }
+
+    pub fn is_renal(&self) -> bool {
+        self.has(Population::Renal) || self.clearance.is_some() || self.dialysis
+    }
+
+    /// It adjusts the dose for old age or for a state of the patient.
+    pub fn is_special(&self) -> bool {
+        let elderly = self.has(Population::Elderly) && self.age_groups().count() == 1;
+        elderly || self.is_renal() || self.states().next().is_some()
+    }
+
+    pub fn has_body_band(&self) -> bool {
+        self.age.is_some() || self.weight.is_some() || self.gestation.is_some()
+    }
+
+    pub fn names_someone(&self) -> bool {
+        !self.populations.is_empty() || self.has_body_band() || self.is_renal()
+    }
+}
+
+fn widen(all: &mut Option<Band>, band: Band) {
+    *all = Some(all.map_or(band, |all| all.hull(band)));
 }

@@ -1,0 +1,157 @@
+//! Writes a selection out: limits, what the book leaves unsaid, adjustments, rules with their sums, and the way on.
+
+use std::sync::Arc;
+
+use super::gate;
+use super::selection::{Gap, Selection, has, is_rule};
+use crate::answer::Draft;
+use crate::clinical::{calculate, kidney};
+use crate::formulary::{Drug, Passage};
+use crate::reply::{BlockKind, LookupStatus};
+use crate::understand::{DoseFocus, Frame};
+use crate::vocabulary::{Population, Section};
+use crate::wording::dose as wording;
+
+/// In bytes: the most prose that stands beside a rule, and the most that follows all of them.
+const BESIDE: usize = 450;
+const AFTER: usize = 1_800;
+const MOST_OFFERS: usize = 6;
+
+pub fn survey(draft: &mut Draft, drug: &Drug) -> LookupStatus {
+    let section: Vec<_> = drug.section(Section::Dosage).collect();
+    for passage in &section {
+        draft.quote(kind_of(passage), drug, passage);
+    }
+    if section.iter().any(|passage| is_unlabelled(passage)) {
+        draft.note(wording::ADULTS_ONLY);
+    }
+    status(section.into_iter())
+}
+
+pub fn write(draft: &mut Draft, drug: &Drug, frame: &Frame, selection: &Selection) -> LookupStatus {
+    let mut page = Page { draft, drug, frame, rest: selection.rest.clone(), sums: !selection.gaps.contains(&Gap::Newborn) };
+    for passage in &selection.limits {
+        page.draft.quote(BlockKind::Warning, drug, passage);
+    }
+    kidney::show(page.draft, &frame.patient);
+    selection.gaps.iter().for_each(|gap| page.gap(*gap));
+    // Long advice on old age would push the dose that was asked for out of sight.
+    let can_wait = |passage: &&Arc<Passage>| {
+        let is_advice = !passage.scope.amount && !passage.scope.is_renal() && passage.scope.states().next().is_none();
+        is_advice && passage.text.len() > BESIDE && !frame.dose_focus.contains(&DoseFocus::Adjustment)
+    };
+    let (later, first): (Vec<_>, Vec<_>) = selection.adjustments.iter().copied().partition(can_wait);
+    first.into_iter().for_each(|passage| page.quote(passage));
+    selection.rules.iter().for_each(|rule| page.rule(rule));
+    if !selection.borrowed.is_empty() {
+        page.draft.note(wording::ADULT_RULE_FOLLOWS);
+        selection.borrowed.iter().for_each(|passage| page.quote(passage));
+    }
+    later.into_iter().for_each(|passage| page.quote(passage));
+    page.prose(selection);
+    let shown = selection.shown();
+    calculate::remarks(page.draft, drug, &shown, frame);
+    let is_anyone = !frame.patient.populations().iter().any(|group| group.is_age_group());
+    if is_anyone && shown.iter().any(|passage| is_unlabelled(passage)) {
+        page.draft.note(wording::ADULTS_ONLY);
+    }
+    page.offer_the_rest();
+    if selection.gaps.contains(&Gap::Rule) && !page.cites_section() { LookupStatus::NotFound } else { status(shown.iter()) }
+}
+
+fn status<'p>(mut shown: impl Iterator<Item = &'p Arc<Passage>>) -> LookupStatus {
+    if shown.any(|passage| passage.quarantine.is_some()) { LookupStatus::Quarantined } else { LookupStatus::Answered }
+}
+
+fn kind_of(passage: &Passage) -> BlockKind {
+    if passage.scope.amount && !passage.scope.giving { BlockKind::Dose } else { BlockKind::Quote }
+}
+
+fn is_unlabelled(passage: &Passage) -> bool {
+    kind_of(passage) == BlockKind::Dose && passage.scope.age_groups().next().is_none()
+}
+
+struct Page<'a, 'd> {
+    draft: &'a mut Draft,
+    drug: &'d Drug,
+    frame: &'a Frame,
+    /// What can apply to the patient and is not yet written.
+    rest: Vec<&'d Arc<Passage>>,
+    sums: bool,
+}
+
+impl<'d> Page<'_, 'd> {
+    fn quote(&mut self, passage: &Arc<Passage>) {
+        self.rest.retain(|other| !Arc::ptr_eq(other, passage));
+        self.draft.quote(kind_of(passage), self.drug, passage);
+        if self.sums {
+            calculate::show(self.draft, self.drug, passage, self.frame);
+        }
+    }
+
+    fn cites_section(&self) -> bool {
+        self.draft.evidence.iter().flatten().any(|p| p.section == Section::Dosage && p.drug_id() == self.drug.named.id)
+    }
+
+    fn gap(&mut self, gap: Gap) {
+        let frame = self.frame;
+        self.draft.note(match gap {
+            Gap::Rule => wording::no_rule(&self.drug.named.name, &frame.patient, &frame.routes),
+            Gap::Route => wording::route_unstated(&frame.routes),
+            Gap::Topic { has_general } => wording::no_topic_rule(&frame.topic, has_general),
+            Gap::Newborn => wording::NO_NEWBORN_RULE.to_owned(),
+            Gap::Maximum => wording::NO_MAXIMUM.to_owned(),
+            Gap::Adjustment(state) => wording::no_adjustment(state),
+            Gap::RenalBand => wording::NO_RENAL_BAND.to_owned(),
+        });
+    }
+
+    /// A rule, with the short sentences around it that say how it is given and for how long.
+    fn rule(&mut self, rule: &Arc<Passage>) {
+        let all = &self.drug.monograph.passages;
+        let Some(at) = all.iter().position(|passage| Arc::ptr_eq(passage, rule)) else { return };
+        let is_beside = |other: &&'d Arc<Passage>| {
+            let is_prose = !is_rule(other) && !other.scope.is_special() && other.text.len() <= BESIDE;
+            is_prose && other.scope.indications == rule.scope.indications && has(self.rest.iter().copied(), other)
+        };
+        let leads = |other: &&Arc<Passage>| !other.scope.routes.is_empty() && rule.labels.len() > other.labels.len() && rule.labels.starts_with(&other.labels);
+        let before = all[..at].last().filter(is_beside).filter(leads);
+        let after = all.get(at + 1).filter(is_beside).filter(|other| other.scope.giving == rule.scope.giving && (other.labels.starts_with(&rule.labels) || !other.scope.indications.is_empty()));
+        before.into_iter().chain([rule]).chain(after).for_each(|passage| self.quote(passage));
+    }
+
+    /// The advice that stands under the rules' own labels, or all that there is for this patient when no rule does.
+    fn prose(&mut self, selection: &Selection) {
+        let is_child = self.frame.patient.is(Population::Child);
+        let has_no_amounts = !self.drug.section(Section::Dosage).any(|passage| passage.scope.amount);
+        let bears = |passage: &&Arc<Passage>| {
+            let scope = &passage.scope;
+            let is_named = !scope.indications.is_empty() || scope.is_for_children_only() && is_child;
+            let is_under_rule = selection.rules.iter().any(|rule| rule.scope.indications == scope.indications);
+            let is_all = selection.rules.is_empty() && (scope.is_for_children_only() && is_child || has_no_amounts);
+            !is_rule(passage) && !scope.is_special() && (is_all || (is_named && is_under_rule && !scope.giving))
+        };
+        let mut room = AFTER;
+        for passage in self.rest.iter().copied().filter(bears).collect::<Vec<_>>() {
+            if passage.text.len() <= room || selection.rules.is_empty() {
+                room = room.saturating_sub(passage.text.len());
+                self.quote(passage);
+            }
+        }
+    }
+
+    fn offer_the_rest(&mut self) {
+        let rest = &self.rest;
+        let is_left = |state: &Population| rest.iter().any(|p| p.scope.is_special() && (p.scope.has(*state) || *state == Population::Renal && p.scope.is_renal()));
+        let is_known = |state: &Population| self.frame.patient.is(*state) || *state == Population::Renal && kidney::clearance(&self.frame.patient).is_some();
+        let states = [Population::Renal, Population::Hepatic, Population::Elderly];
+        let states: Vec<&str> = states.into_iter().filter(|state| is_left(state) && !is_known(state)).map(Population::title).collect();
+        if !states.is_empty() {
+            self.draft.note(wording::also_covers(&states));
+        }
+        let ordinary: Vec<_> = rest.iter().copied().filter(|passage| !passage.scope.is_special() && !passage.scope.giving).collect();
+        let offers = states.into_iter().map(wording::choice).chain(gate::uses(&ordinary));
+        offers.take(MOST_OFFERS).for_each(|offer| self.draft.offer(offer));
+        self.draft.offer(wording::whole_section());
+    }
+}

@@ -1,0 +1,63 @@
+//! Holds passages against the part of a regimen, and the route, that a question wants.
+
+use std::sync::LazyLock;
+
+use crate::formulary::{Drug, Passage};
+use crate::text::{Phrases, Token, tokenize};
+use crate::understand::DoseFocus;
+use crate::vocabulary::{Route, Section, routes_at};
+
+const INJECTIONS: [Route; 3] = [Route::Intravenous, Route::Intramuscular, Route::Subcutaneous];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Word {
+    Focus(DoseFocus),
+    Oral,
+    Injected,
+}
+
+static WORDS: LazyLock<Phrases<Word>> = LazyLock::new(|| {
+    Phrases::from_lexicon(include_str!("../../../lexicon/dose_focus.txt"), |key| match key {
+        "maximum" => Some(Word::Focus(DoseFocus::Maximum)),
+        "initial" => Some(Word::Focus(DoseFocus::Initial)),
+        "maintenance" => Some(Word::Focus(DoseFocus::Maintenance)),
+        "oral" => Some(Word::Oral),
+        "injected" => Some(Word::Injected),
+        _ => None,
+    })
+});
+
+fn says(tokens: &[Token], word: Word) -> bool {
+    WORDS.scan(tokens).any(|found| *found.meaning == word)
+}
+
+/// Its text or its nearest label speaks of this part of a regimen.
+pub fn speaks_of(passage: &Passage, focus: DoseFocus) -> bool {
+    let is_worded = matches!(focus, DoseFocus::Maximum | DoseFocus::Initial | DoseFocus::Maintenance);
+    is_worded && [&passage.text].into_iter().chain(passage.labels.last()).any(|text| says(&tokenize(text), Word::Focus(focus)))
+}
+
+/// A dose that names no route is for the drug's ordinary one: by mouth if it has such a form, else by injection.
+pub fn is_ordinary(drug: &Drug, routes: &[Route]) -> bool {
+    let has_forms = drug.section(Section::Forms).next().is_some();
+    let section = if has_forms { Section::Forms } else { Section::Dosage };
+    let has = |word| drug.section(section).any(|p| p.labels.iter().chain([&p.text]).any(|text| says(&tokenize(text), word)));
+    if has(Word::Oral) {
+        routes.contains(&Route::Oral)
+    } else if has(Word::Injected) {
+        routes.iter().any(|route| INJECTIONS.contains(route)) && is_named(drug, routes)
+    } else {
+        !has_forms || is_named(drug, routes) || routes.iter().all(|route| *route != Route::Oral && !INJECTIONS.contains(route))
+    }
+}
+
+/// The dosing section names one of these routes, and not as one to avoid.
+pub fn is_named(drug: &Drug, routes: &[Route]) -> bool {
+    drug.section(Section::Dosage).any(|passage| {
+        let tokens = tokenize(&passage.text);
+        let is_denied = |at: usize| tokens[at.saturating_sub(4)..at].iter().any(|token| token.is_any(&["khong", "tranh", "cam"]));
+        let is_asked = |named: &[Route]| named.len() == 1 && routes.contains(&named[0]);
+        (0..tokens.len()).any(|at| routes_at(&tokens, at).is_some_and(|(_, named)| is_asked(named)) && !is_denied(at))
+            || is_asked(&passage.scope.routes)
+    })
+}

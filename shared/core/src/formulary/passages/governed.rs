@@ -1,0 +1,146 @@
+//! Gives each sentence of a section its labels and its whole scope.
+
+use std::ops::Range;
+
+use super::outline::{Open, Outline};
+use super::pieces::Piece;
+use super::statement::Statement;
+use crate::formulary::Scope;
+use crate::formulary::source::{BlockKind, SourceBlock};
+use crate::vocabulary::{Population, Section};
+
+#[derive(Debug, Clone)]
+pub struct Governed {
+    pub block: usize,
+    pub range: Range<usize>,
+    pub labels: Vec<String>,
+    /// The labels in its own text.
+    pub own_labels: Vec<String>,
+    pub scope: Scope,
+}
+
+/// What earlier sentences of the paragraph said for themselves, and the next may leave unsaid.
+#[derive(Default)]
+struct Carried {
+    who: Scope,
+    /// The sentence that named the patient gave an amount too.
+    is_rule: bool,
+    addressed: bool,
+    way: Scope,
+}
+
+pub fn govern(pieces: &[Piece], blocks: &[SourceBlock]) -> Vec<Governed> {
+    let mut outline = Outline::new(pieces);
+    let mut all: Vec<Governed> = Vec::new();
+    let mut carried = Carried::default();
+    let mut row = None;
+    let mut unused: Vec<usize> = Vec::new();
+    for (at, piece) in pieces.iter().enumerate() {
+        let block = &blocks[piece.block];
+        if piece.opens_paragraph {
+            row.take().into_iter().for_each(|first| outline.close_from(first));
+            row = (block.kind == BlockKind::Row).then_some(at);
+        }
+        let open = outline.step(at, block.section == Section::Dosage);
+        // A label that turns out to govern nothing is text like any other.
+        for lone in unused.extract_if(.., |lone| open.iter().all(|open| open.piece != *lone)) {
+            all.extend(as_text(&pieces[lone]));
+        }
+        carried.reset_by(piece);
+        let Some(statement) = &piece.statement else {
+            unused.push(at);
+            continue;
+        };
+        unused.clear();
+        let is_list_end = !piece.continues && at > 0 && pieces[at - 1].continues;
+        let own = carried.complete(statement, is_list_end, all.last().map(|last| &last.scope));
+        let scope = whole_scope(&own, statement, &open);
+        let shown = |is_own: bool| {
+            let labels = open.iter().filter(|open| (open.piece == at) == is_own && is_true_of(open, &scope));
+            let mut texts: Vec<String> = labels.map(|open| open.label.text.clone()).filter(|text| !text.is_empty()).collect();
+            texts.dedup();
+            texts
+        };
+        let (labels, own_labels) = (shown(false), shown(true));
+        all.push(Governed { block: piece.block, range: piece.range.clone(), labels, own_labels, scope });
+    }
+    all.extend(unused.into_iter().filter_map(|lone| as_text(&pieces[lone])));
+    all
+}
+
+fn as_text(piece: &Piece) -> Option<Governed> {
+    let scope = piece.labels.iter().fold(Scope::default(), |outer, label| label.scope.under(&outer)).settled();
+    let says_something = piece.labels.iter().any(|label| !label.text.is_empty());
+    says_something.then(|| Governed { block: piece.block, range: piece.range.clone(), labels: Vec::new(), own_labels: Vec::new(), scope })
+}
+
+/// A sentence may name another patient or route than its label does, and then the label is not shown over it.
+fn is_true_of(open: &Open, scope: &Scope) -> bool {
+    let routes = &open.label.scope.routes;
+    !scope.excludes(&open.label.scope) && (routes.is_empty() || routes.iter().any(|route| scope.routes.contains(route)))
+}
+
+fn whole_scope(own: &Scope, statement: &Statement, open: &[Open]) -> Scope {
+    let labelled = open.iter().fold(Scope::default(), |outer, open| open.label.scope.under(&outer));
+    let mut scope = own.under(&labelled);
+    if statement.shared && !labelled.is_for_children_only() {
+        (scope.age, scope.weight) = (None, None);
+        scope.populations.push(Population::Adult);
+        scope.populations.sort();
+        scope.populations.dedup();
+    }
+    if scope.routes.is_empty() {
+        scope.routes.clone_from(&statement.late_routes);
+    }
+    scope.as_adult &= !scope.has(Population::Adult);
+    scope.settled()
+}
+
+impl Carried {
+    fn reset_by(&mut self, piece: &Piece) {
+        use super::label::Kind;
+        let has = |kinds: &[Kind]| piece.labels.iter().any(|label| kinds.contains(&label.kind));
+        if piece.opens_paragraph || has(&[Kind::Part, Kind::Group, Kind::Topic, Kind::Special]) {
+            *self = Self::default();
+        } else if has(&[Kind::Route]) {
+            self.way.routes.clear();
+        } else if has(&[Kind::Who]) {
+            self.who = Scope { populations: self.who.states().collect(), ..Scope::default() };
+        }
+    }
+
+    /// The sentence's own scope, with what it takes over from the sentences before it.
+    fn complete(&mut self, statement: &Statement, is_list_end: bool, before: Option<&Scope>) -> Scope {
+        let mut own = statement.scope.clone();
+        if statement.bigger && !own.has_body_band() {
+            own.weight = before.and_then(|before| before.weight?.above());
+            own.age = before.and_then(|before| before.age?.above()).filter(|_| own.weight.is_none());
+        }
+        if is_list_end {
+            self.who = Scope { populations: self.who.populations.clone(), ..Scope::default() };
+        }
+        let goes_on = self.is_rule || (statement.has_amount && (self.addressed || statement.per_body));
+        if own.names_someone() {
+            if goes_on && own.populations.is_empty() && !own.excludes(&Scope { age: None, ..self.who.clone() }) {
+                own.populations.clone_from(&self.who.populations);
+            }
+            let Scope { populations, either, age, age_slack, weight, clearance, gestation, dialysis, .. } = own.clone();
+            let who = Scope { populations, either, age, age_slack, weight, clearance, gestation, dialysis, ..Scope::default() };
+            let is_passing = own.ban || statement.shared || (statement.only_maximum && !statement.addressed);
+            self.who = if is_passing { Scope::default() } else { who };
+            (self.is_rule, self.addressed) = (statement.has_amount, statement.addressed);
+        } else if goes_on {
+            own = own.under(&self.who);
+        }
+        if !own.indications.is_empty() {
+            self.way = Scope { indications: own.indications.clone(), ..Scope::default() };
+        }
+        if !own.routes.is_empty() {
+            self.way.routes.clone_from(&own.routes);
+        } else if statement.late_routes.is_empty() && statement.has_amount {
+            own.routes.clone_from(&self.way.routes);
+        }
+        own.indications.clone_from(&self.way.indications);
+        own
+    }
+}

@@ -1,0 +1,124 @@
+//! What a sentence says for itself of whom, what route and what use it is for.
+
+use std::ops::Range;
+
+use super::words::{Cue, Words};
+use crate::formulary::Scope;
+use crate::formulary::scope::mention::{Mention, What};
+use crate::formulary::source::SourceBlock;
+use crate::quantity::Bound;
+use crate::vocabulary::{Population, Section};
+
+/// The most words in a phrase that names a use.
+const USE_WORDS: usize = 16;
+
+#[derive(Debug, Clone, Default)]
+pub struct Statement {
+    pub scope: Scope,
+    /// Routes named after the amount, which count only where no label names one.
+    pub late_routes: Vec<crate::vocabulary::Route>,
+    /// It opens by naming its patient.
+    pub addressed: bool,
+    /// It is for children past the band before it.
+    pub bigger: bool,
+    /// An amount for whoever the labels name comes before the one for the patient that it names.
+    pub shared: bool,
+    pub has_amount: bool,
+    /// Its first amount is per kg or per m².
+    pub per_body: bool,
+    pub only_maximum: bool,
+}
+
+impl Statement {
+    pub fn read(block: &SourceBlock, range: Range<usize>) -> Self {
+        if !matches!(block.section, Section::Dosage | Section::Overdose) {
+            return Self::default();
+        }
+        let words = Words::of(&block.text[range.clone()]);
+        let amounts: Vec<_> = words.amounts().collect();
+        let first = amounts.first().map(|amount| amount.at.start);
+        let is_dosing = block.section == Section::Dosage;
+        let someone: Vec<&Mention> = words.mentions.iter().filter(|mention| mention.what.is_someone()).collect();
+        let bound: Vec<&Mention> = someone.iter().copied().filter(|mention| binds(&words, mention, first)).collect();
+        let routes = |late: bool| {
+            let named = words.mentions.iter().filter(|mention| matches!(mention.what, What::Routes(_)));
+            let kept = named.filter(|mention| match first {
+                Some(first) => (mention.at.start > first) == late && !is_switched(&words, mention, if late { first } else { mention.at.start.saturating_sub(3) }),
+                None => !late && opens_with_route(&words) && !is_switched(&words, mention, 0),
+            });
+            Scope::of(kept).routes
+        };
+        let mut scope = if is_dosing || first.is_some() { Scope::of(bound.iter().copied()) } else { Scope::default() };
+        let is_childs = |mention: &&Mention| matches!(mention.what, What::Group(Population::Child | Population::Newborn));
+        let shared = bound.iter().copied().find(is_childs).is_some_and(|child| {
+            let is_first = bound.first().is_some_and(|mention| mention.at == child.at);
+            let earlier = amounts.iter().filter(|amount| amount.at.start < child.at.start && amount.basis.body.is_none());
+            let own = amounts.iter().any(|amount| amount.basis.body.is_some());
+            let in_bracket = child.at.start > 0 && words.tokens[child.at.start - 1].is("(");
+            let leads = amounts.first().is_some_and(|amount| amount.basis.body.is_none() && amount.bound != Bound::Maximum);
+            is_first && leads && earlier.count() > 0 && (own || (in_bracket && amounts.iter().any(|a| a.at.start > child.at.start)))
+        });
+        if is_dosing {
+            scope.routes = routes(false);
+            scope.amount = first.is_some();
+            scope.as_adult = words.mentions.iter().any(|mention| mention.what == What::AsAdult);
+            scope.ban = words.has_cue(words.all(), Cue::Ban);
+            scope.giving = words.cue_at(0, Cue::Preparing).is_some();
+            scope.indications = uses(block, &range, &words, first);
+        }
+        Self {
+            scope,
+            late_routes: if is_dosing { routes(true) } else { Vec::new() },
+            addressed: bound.first().is_some_and(|mention| words.opens(mention)),
+            bigger: bound.iter().any(|mention| mention.what == What::Bigger),
+            shared,
+            has_amount: first.is_some(),
+            per_body: amounts.first().is_some_and(|amount| amount.basis.body.is_some()),
+            only_maximum: first.is_some() && amounts.iter().all(|amount| amount.bound == Bound::Maximum),
+        }
+    }
+}
+
+/// In "500 mg, giảm nếu suy thận" the 500 mg is not for failing kidneys.
+fn binds(words: &Words, mention: &Mention, first_amount: Option<usize>) -> bool {
+    let Some(first) = first_amount.filter(|first| *first < mention.at.start) else { return true };
+    let between = first..mention.at.start;
+    let is_young = matches!(mention.what, What::Group(Population::Child | Population::Newborn) | What::Infant | What::Teenager);
+    let follows_group = words.mentions.iter().any(|other| {
+        matches!(other.what, What::Group(_) | What::Infant | What::Teenager) && other.at.end <= mention.at.start && mention.at.start - other.at.end <= 4
+    });
+    let is_parted = words.tokens[between.clone()].iter().any(|token| token.is_any(&[",", ";", "("]));
+    let has_own_amount = words.amounts().filter(|amount| amount.at.start > first).any(|amount| {
+        let (from, to) = (amount.at.start.min(mention.at.start), amount.at.start.max(mention.at.start));
+        !words.tokens[from..to].iter().any(|token| token.is_any(&[",", ";", ")"]))
+    });
+    let is_adjustment = !matches!(mention.what, What::Group(Population::Adult)) && has_own_amount;
+    is_young || (mention.what.is_band() && follows_group && !matches!(mention.what, What::Clearance(_))) || !is_parted || !(words.has_cue(between, Cue::Turn) || is_adjustment)
+}
+
+fn opens_with_route(words: &Words) -> bool {
+    words.mentions.first().is_some_and(|first| matches!(first.what, What::Routes(_)) && first.at.start == 0)
+}
+
+/// The route is a later step's, another drug's, or one not to use.
+fn is_switched(words: &Words, route: &Mention, from: usize) -> bool {
+    let negates_amount = |at: usize| words.tokens[at].is("khong") && words.tokens.get(at + 1).is_some_and(|t| t.is_any(&["qua", "vuot"]));
+    (from..route.at.start).any(|at| words.cue_at(at, Cue::Switch).is_some() && !negates_amount(at))
+}
+
+/// The uses that it names in italics, or in an opening phrase such as "Để hạ sốt,".
+fn uses(block: &SourceBlock, range: &Range<usize>, words: &Words, first_amount: Option<usize>) -> Vec<String> {
+    let text = &block.text[range.clone()];
+    let names_a_use = |phrase: &&str| {
+        let label = super::label::Label::read(phrase, Section::Dosage);
+        label.kind == super::label::Kind::Topic && !phrase.is_ascii() && phrase.split(' ').count() <= USE_WORDS
+    };
+    let marked = block.emphasis.iter().filter(|marked| range.start <= marked.start && marked.end <= range.end);
+    let marked = marked.filter_map(|marked| block.text.get(marked.clone())).map(str::trim).filter(names_a_use);
+    let mut uses: Vec<String> = marked.map(str::to_owned).collect();
+    let comma = words.tokens.iter().position(|token| token.is(",")).filter(|comma| first_amount.is_some_and(|first| *comma < first));
+    if uses.is_empty() && words.cue_at(0, Cue::Purpose).is_some() && words.mentions.first().is_none_or(|first| !words.opens(first)) {
+        uses.extend(comma.map(|comma| &text[..words.tokens[comma].start]).filter(names_a_use).map(str::to_owned));
+    }
+    uses
+}
