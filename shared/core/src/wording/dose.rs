@@ -11,7 +11,8 @@ pub const UNLABELLED_AUDIENCE: &str = "người lớn (đoạn này không ghi �
 pub const DIALYSIS: &str = "người bệnh thẩm phân";
 pub const ADULTS_ONLY: &str = "Liều không ghi đối tượng là liều người lớn, không dùng cho trẻ em.";
 pub const ADULT_RULE_FOLLOWS: &str = "Liều người lớn mà chuyên luận dẫn tới:";
-pub const NO_MAXIMUM: &str = "Các đoạn phù hợp trong mục liều không ghi rõ liều tối đa. Dưới đây là các mức liều có nêu.";
+pub const NO_MAXIMUM: &str =
+    "Các đoạn phù hợp trong mục liều không ghi rõ liều tối đa. Dưới đây là các mức liều có nêu.";
 pub const NO_NEWBORN_RULE: &str = "Chuyên luận không nêu liều riêng cho trẻ sơ sinh trong trường hợp này. Liều dưới đây ghi \
     chung cho trẻ em và có thể không áp dụng được cho trẻ sơ sinh; hãy đối chiếu tài liệu sơ sinh.";
 
@@ -25,7 +26,9 @@ pub fn choice(words: &str) -> QuickReply {
 }
 
 pub fn ask_population(drug: &str) -> String {
-    format!("Liều {drug} khác nhau theo đối tượng. Bạn hỏi cho người lớn hay trẻ em? Nếu là trẻ em, xin cho biết tuổi và cân nặng.")
+    format!(
+        "Liều {drug} khác nhau theo đối tượng. Bạn hỏi cho người lớn hay trẻ em? Nếu là trẻ em, xin cho biết tuổi và cân nặng."
+    )
 }
 
 pub fn ask_child(drug: &str, patient: &Patient) -> String {
@@ -70,7 +73,9 @@ pub fn routes(routes: &[Route]) -> String {
 }
 
 pub fn no_section(drug: &str) -> String {
-    format!("Chuyên luận {drug} đang được nạp không có mục liều lượng và cách dùng. Hãy xem bản in hoặc tờ hướng dẫn sử dụng.")
+    format!(
+        "Chuyên luận {drug} đang được nạp không có mục liều lượng và cách dùng. Hãy xem bản in hoặc tờ hướng dẫn sử dụng."
+    )
 }
 
 pub fn no_rule(drug: &str, who: &Patient, asked: &[Route]) -> String {

@@ -20,15 +20,31 @@ const CHOICE_BYTES: usize = 70;
 pub fn question(drug: &Drug, frame: &Frame, selection: &Selection) -> Option<Question> {
     let (patient, name) = (&frame.patient, drug.named.name.as_str());
     let groups = patient.populations();
-    let rules = || selection.rules.iter().chain(&selection.adjustments).filter(|passage| passage.scope.amount || passage.scope.as_adult);
+    let rules = || {
+        selection
+            .rules
+            .iter()
+            .chain(&selection.adjustments)
+            .filter(|passage| passage.scope.amount || passage.scope.as_adult)
+    };
     let ask = |reason, text, quick_replies| Some(Question { reason, text, quick_replies });
     if !groups.iter().any(|group| group.is_age_group()) {
-        let is_childs = |passage: &&&Arc<Passage>| passage.scope.is_for_children_only() || (passage.scope.names_children() && passage.scope.age.is_some());
+        let is_childs = |passage: &&&Arc<Passage>| {
+            passage.scope.is_for_children_only() || (passage.scope.names_children() && passage.scope.age.is_some())
+        };
         // With no disease named, the children's rules may all be for single diseases and so be out of sight.
-        let unseen = selection.rest.iter().filter(|passage| !selection.by_topic && passage.scope.amount && !passage.scope.giving);
+        let unseen = selection
+            .rest
+            .iter()
+            .filter(|passage| !selection.by_topic && passage.scope.amount && !passage.scope.giving);
         let has_childs = rules().chain(unseen).any(|passage| is_childs(&passage));
         let has_adults = rules().any(|passage| !passage.scope.is_for_children_only())
-            || selection.rest.iter().any(|passage| passage.scope.amount && passage.scope.indications.is_empty() && !passage.scope.names_children() && !passage.scope.giving);
+            || selection.rest.iter().any(|passage| {
+                passage.scope.amount
+                    && passage.scope.indications.is_empty()
+                    && !passage.scope.names_children()
+                    && !passage.scope.giving
+            });
         if has_childs && has_adults {
             let choices = [Population::Adult, Population::Child].map(|group| wording::choice(group.title()));
             return ask(Reason::MissingPopulation, wording::ask_population(name), choices.into());
@@ -50,8 +66,11 @@ pub fn question(drug: &Drug, frame: &Frame, selection: &Selection) -> Option<Que
 /// The uses that these passages give a dose for, as quick replies.
 pub fn uses(passages: &[&Arc<Passage>]) -> Vec<QuickReply> {
     let mut choices = Vec::new();
-    for label in passages.iter().filter(|passage| passage.scope.amount).filter_map(|passage| passage.scope.indications.first()) {
-        let short = if label.len() > CHOICE_BYTES { label.split([',', '(']).next().unwrap_or(label).trim() } else { label };
+    for label in
+        passages.iter().filter(|passage| passage.scope.amount).filter_map(|passage| passage.scope.indications.first())
+    {
+        let short =
+            if label.len() > CHOICE_BYTES { label.split([',', '(']).next().unwrap_or(label).trim() } else { label };
         let choice = wording::choice(short);
         if !choices.contains(&choice) && choices.len() < MOST_CHOICES && short.len() <= 2 * CHOICE_BYTES {
             choices.push(choice);

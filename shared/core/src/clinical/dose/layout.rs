@@ -29,7 +29,8 @@ pub fn survey(draft: &mut Draft, drug: &Drug) -> LookupStatus {
 }
 
 pub fn write(draft: &mut Draft, drug: &Drug, frame: &Frame, selection: &Selection) -> LookupStatus {
-    let mut page = Page { draft, drug, frame, rest: selection.rest.clone(), sums: !selection.gaps.contains(&Gap::Newborn) };
+    let mut page =
+        Page { draft, drug, frame, rest: selection.rest.clone(), sums: !selection.gaps.contains(&Gap::Newborn) };
     for passage in &selection.limits {
         page.draft.quote(BlockKind::Warning, drug, passage);
     }
@@ -56,7 +57,11 @@ pub fn write(draft: &mut Draft, drug: &Drug, frame: &Frame, selection: &Selectio
         page.draft.note(wording::ADULTS_ONLY);
     }
     page.offer_the_rest();
-    if selection.gaps.contains(&Gap::Rule) && !page.cites_section() { LookupStatus::NotFound } else { status(shown.iter()) }
+    if selection.gaps.contains(&Gap::Rule) && !page.cites_section() {
+        LookupStatus::NotFound
+    } else {
+        status(shown.iter())
+    }
 }
 
 fn status<'p>(mut shown: impl Iterator<Item = &'p Arc<Passage>>) -> LookupStatus {
@@ -114,9 +119,16 @@ impl<'d> Page<'_, 'd> {
             let is_prose = !is_rule(other) && !other.scope.is_special() && other.text.len() <= BESIDE;
             is_prose && other.scope.indications == rule.scope.indications && has(self.rest.iter().copied(), other)
         };
-        let leads = |other: &&Arc<Passage>| !other.scope.routes.is_empty() && rule.labels.len() > other.labels.len() && rule.labels.starts_with(&other.labels);
+        let leads = |other: &&Arc<Passage>| {
+            !other.scope.routes.is_empty()
+                && rule.labels.len() > other.labels.len()
+                && rule.labels.starts_with(&other.labels)
+        };
         let before = all[..at].last().filter(is_beside).filter(leads);
-        let after = all.get(at + 1).filter(is_beside).filter(|other| other.scope.giving == rule.scope.giving && (other.labels.starts_with(&rule.labels) || !other.scope.indications.is_empty()));
+        let after = all.get(at + 1).filter(is_beside).filter(|other| {
+            other.scope.giving == rule.scope.giving
+                && (other.labels.starts_with(&rule.labels) || !other.scope.indications.is_empty())
+        });
         before.into_iter().chain([rule]).chain(after).for_each(|passage| self.quote(passage));
     }
 
@@ -142,14 +154,23 @@ impl<'d> Page<'_, 'd> {
 
     fn offer_the_rest(&mut self) {
         let rest = &self.rest;
-        let is_left = |state: &Population| rest.iter().any(|p| p.scope.is_special() && (p.scope.has(*state) || *state == Population::Renal && p.scope.is_renal()));
-        let is_known = |state: &Population| self.frame.patient.is(*state) || *state == Population::Renal && kidney::clearance(&self.frame.patient).is_some();
+        let is_left = |state: &Population| {
+            rest.iter().any(|p| {
+                p.scope.is_special() && (p.scope.has(*state) || *state == Population::Renal && p.scope.is_renal())
+            })
+        };
+        let is_known = |state: &Population| {
+            self.frame.patient.is(*state)
+                || *state == Population::Renal && kidney::clearance(&self.frame.patient).is_some()
+        };
         let states = [Population::Renal, Population::Hepatic, Population::Elderly];
-        let states: Vec<&str> = states.into_iter().filter(|state| is_left(state) && !is_known(state)).map(Population::title).collect();
+        let states: Vec<&str> =
+            states.into_iter().filter(|state| is_left(state) && !is_known(state)).map(Population::title).collect();
         if !states.is_empty() {
             self.draft.note(wording::also_covers(&states));
         }
-        let ordinary: Vec<_> = rest.iter().copied().filter(|passage| !passage.scope.is_special() && !passage.scope.giving).collect();
+        let ordinary: Vec<_> =
+            rest.iter().copied().filter(|passage| !passage.scope.is_special() && !passage.scope.giving).collect();
         let offers = states.into_iter().map(wording::choice).chain(gate::uses(&ordinary));
         offers.take(MOST_OFFERS).for_each(|offer| self.draft.offer(offer));
         self.draft.offer(wording::whole_section());

@@ -22,7 +22,9 @@ pub enum Gap {
     Rule,
     /// The rules shown name no route.
     Route,
-    Topic { has_general: bool },
+    Topic {
+        has_general: bool,
+    },
     Newborn,
     Maximum,
     Adjustment(Population),
@@ -83,7 +85,14 @@ impl<'d> Selection<'d> {
     }
 
     /// The ordinary rules for this patient and route.
-    fn candidates(&mut self, drug: &Drug, frame: &Frame, patient: &Patient, section: &Passages<'d>, fitting: &Passages<'d>) -> Passages<'d> {
+    fn candidates(
+        &mut self,
+        drug: &Drug,
+        frame: &Frame,
+        patient: &Patient,
+        section: &Passages<'d>,
+        fitting: &Passages<'d>,
+    ) -> Passages<'d> {
         // Some monographs keep their doses under "Cách dùng".
         let has_own_part = section.iter().any(|passage| passage.scope.amount && !passage.scope.giving);
         let counts = |passage: &&Arc<Passage>| {
@@ -96,7 +105,8 @@ impl<'d> Selection<'d> {
         rules.sort_by_key(|passage| passage.scope.giving);
         let is_routed = |passage: &&Arc<Passage>| !passage.scope.routes.is_empty();
         if !frame.routes.is_empty() && !rules.iter().all(is_routed) && !wants::is_ordinary(drug, &frame.routes) {
-            let has_routed = section.iter().any(|p| is_routed(p) && goes_by(p, &frame.routes) && is_dose(p) && !p.scope.giving);
+            let has_routed =
+                section.iter().any(|p| is_routed(p) && goes_by(p, &frame.routes) && is_dose(p) && !p.scope.giving);
             if has_routed || !wants::is_named(drug, &frame.routes) {
                 rules.retain(is_routed);
             } else {
@@ -118,10 +128,12 @@ impl<'d> Selection<'d> {
                 let own = &passage.scope;
                 let is_part = |other: &&Arc<Passage>| {
                     let is_named = own.indications.iter().any(|use_| !other.labels.contains(use_));
-                    other.scope.indications == own.indications && (other.labels == passage.labels || is_named || wants::speaks_of(passage, DoseFocus::Maximum))
+                    other.scope.indications == own.indications
+                        && (other.labels == passage.labels || is_named || wants::speaks_of(passage, DoseFocus::Maximum))
                 };
                 let shares_route = || matched.iter().any(|other| goes_by(passage, &other.scope.routes));
-                matched.iter().any(is_part) || (is_general(passage) && shares_route() && wants::speaks_of(passage, DoseFocus::Maximum))
+                matched.iter().any(is_part)
+                    || (is_general(passage) && shares_route() && wants::speaks_of(passage, DoseFocus::Maximum))
             };
             let more: Passages = doses.into_iter().filter(|p| !has(matched.iter().copied(), p) && belongs(p)).collect();
             self.rules = matched.into_iter().chain(more).collect();
@@ -137,7 +149,10 @@ impl<'d> Selection<'d> {
         let is_short = doses.iter().map(|passage| passage.text.len()).sum::<usize>() <= SIDE_BY_SIDE;
         let wants_all = topic.is_empty() && !frame.dose_focus.contains(&DoseFocus::Usual);
         let answers = |passage: &Passage| frame.dose_focus.iter().any(|focus| wants::speaks_of(passage, *focus));
-        self.rules = doses.into_iter().filter(|p| !has_general || is_general(p) || (wants_all && (is_short || answers(p)))).collect();
+        self.rules = doses
+            .into_iter()
+            .filter(|p| !has_general || is_general(p) || (wants_all && (is_short || answers(p))))
+            .collect();
         self.rules.sort_by_key(|passage| (passage.scope.giving, !is_general(passage)));
     }
 
@@ -155,7 +170,8 @@ impl<'d> Selection<'d> {
     }
 
     fn put_focus_first(&mut self, frame: &Frame) {
-        let misses = |passage: &Passage| frame.dose_focus.iter().filter(|focus| !wants::speaks_of(passage, **focus)).count();
+        let misses =
+            |passage: &Passage| frame.dose_focus.iter().filter(|focus| !wants::speaks_of(passage, **focus)).count();
         self.rules.sort_by_cached_key(|passage| (passage.scope.giving, misses(passage)));
         let has_maximum = || self.rules.iter().any(|passage| wants::speaks_of(passage, DoseFocus::Maximum));
         if frame.dose_focus.contains(&DoseFocus::Maximum) && !self.rules.is_empty() && !has_maximum() {
@@ -166,17 +182,24 @@ impl<'d> Selection<'d> {
     fn borrow_from_adults(&mut self, section: &Passages<'d>, frame: &Frame, patient: &Patient) {
         let adult = Patient { named: [Population::Adult].into(), weight_kg: patient.weight_kg, ..Patient::default() };
         // A pointer that holds other children's amounts too is too tangled to follow.
-        let pointers = self.rules.iter().filter(|p| p.scope.as_adult && !p.scope.amount && patient.is(Population::Child));
+        let pointers =
+            self.rules.iter().filter(|p| p.scope.as_adult && !p.scope.amount && patient.is(Population::Child));
         for pointer in pointers {
             let is_adults = |passage: &&Arc<Passage>| {
                 let scope = &passage.scope;
-                scope.amount && !scope.giving && !scope.is_special() && scope.fits(&adult) != Fit::No
-                    && goes_by(passage, &pointer.scope.routes) && goes_by(passage, &frame.routes)
+                scope.amount
+                    && !scope.giving
+                    && !scope.is_special()
+                    && scope.fits(&adult) != Fit::No
+                    && goes_by(passage, &pointer.scope.routes)
+                    && goes_by(passage, &frame.routes)
             };
             let adults: Passages = section.iter().copied().filter(is_adults).collect();
             let same_use = |passage: &&Arc<Passage>| passage.scope.indications == pointer.scope.indications;
             let has_same = adults.iter().any(same_use);
-            for passage in adults.into_iter().filter(|p| if has_same { same_use(p) } else { is_general(p) || is_general(pointer) }) {
+            for passage in
+                adults.into_iter().filter(|p| if has_same { same_use(p) } else { is_general(p) || is_general(pointer) })
+            {
                 if !has(self.borrowed.iter().chain(&self.rules).copied(), passage) {
                     self.borrowed.push(passage);
                 }
@@ -184,13 +207,21 @@ impl<'d> Selection<'d> {
         }
     }
 
-    fn adjust(&mut self, section: &Passages<'d>, fitting: &Passages<'d>, frame: &Frame, patient: &Patient, topic: &Topic) {
+    fn adjust(
+        &mut self,
+        section: &Passages<'d>,
+        fitting: &Passages<'d>,
+        frame: &Frame,
+        patient: &Patient,
+        topic: &Topic,
+    ) {
         let groups = patient.populations();
         let is_renal = Scope { populations: vec![Population::Renal], ..Scope::default() }.fits(patient) == Fit::Yes;
         let has_state = is_renal || groups.iter().any(|group| !group.is_age_group() || *group == Population::Elderly);
         let wants_all = !has_state && patient.clearance.is_none() && frame.dose_focus.contains(&DoseFocus::Adjustment);
         let is_off_topic = |passage: &Passage| {
-            let is_beside_rule = self.rules.iter().any(|rule| rule.scope.indications.first() == passage.scope.indications.first());
+            let is_beside_rule =
+                self.rules.iter().any(|rule| rule.scope.indications.first() == passage.scope.indications.first());
             self.by_topic && !is_general(passage) && !is_beside_rule && !topic.names(passage) && passage.scope.amount
         };
         let applies = |passage: &Passage| {
@@ -205,7 +236,9 @@ impl<'d> Selection<'d> {
         for passage in fitting.iter().copied().filter(|passage| !is_off_topic(passage)) {
             let scope = &passage.scope;
             let is_for_patient = (scope.is_special() || scope.is_for_children_only()) && applies(passage);
-            let is_beside = is_general(passage) || self.rules.is_empty() || self.rules.iter().any(|rule| rule.scope.indications == scope.indications);
+            let is_beside = is_general(passage)
+                || self.rules.is_empty()
+                || self.rules.iter().any(|rule| rule.scope.indications == scope.indications);
             if scope.ban && is_for_patient && (is_beside || scope.is_special()) {
                 limits.push(passage);
             } else if scope.is_special() && (is_for_patient || wants_all || (topic.names(passage) && !self.by_topic)) {
@@ -213,7 +246,13 @@ impl<'d> Selection<'d> {
             }
         }
         let is_exact = |scope: &Scope| (scope.clearance.is_some() || scope.dialysis) && scope.fits(patient) == Fit::Yes;
-        adjustments.sort_by_key(|p| (!(p.scope.dialysis && patient.dialysis), !is_exact(&p.scope), !p.scope.is_renal() && p.scope.states().next().is_none()));
+        adjustments.sort_by_key(|p| {
+            (
+                !(p.scope.dialysis && patient.dialysis),
+                !is_exact(&p.scope),
+                !p.scope.is_renal() && p.scope.states().next().is_none(),
+            )
+        });
         self.rules.retain(|rule| !has(limits.iter().copied(), rule));
         let shown = || limits.iter().chain(&adjustments);
         for state in [Population::Renal, Population::Hepatic] {
@@ -221,8 +260,13 @@ impl<'d> Selection<'d> {
                 Population::Renal => (is_renal, shown().any(|passage| passage.scope.is_renal())),
                 _ => (groups.contains(&state), shown().any(|passage| passage.scope.has(state))),
             };
-            let has_bands = state == Population::Renal && patient.clearance.is_some() && section.iter().any(|p| p.scope.clearance.is_some());
-            let is_outside = has_bands && !section.iter().any(|p| p.scope.clearance.zip(patient.clearance).is_some_and(|(band, value)| band.holds(value)));
+            let has_bands = state == Population::Renal
+                && patient.clearance.is_some()
+                && section.iter().any(|p| p.scope.clearance.is_some());
+            let is_outside = has_bands
+                && !section
+                    .iter()
+                    .any(|p| p.scope.clearance.zip(patient.clearance).is_some_and(|(band, value)| band.holds(value)));
             if is_outside {
                 self.gaps.push(Gap::RenalBand);
             } else if has_it && !covers {

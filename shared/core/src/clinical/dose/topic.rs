@@ -20,11 +20,16 @@ impl Topic {
     pub fn new(drug: &Drug, words: &str) -> Self {
         let query = Query::new(words);
         let mut matches: Vec<(Arc<Passage>, f32)> = Vec::new();
-        let mut add = |passage: &Arc<Passage>, coverage: f32| match matches.iter_mut().find(|(known, _)| Arc::ptr_eq(known, passage)) {
+        let mut add = |passage: &Arc<Passage>, coverage: f32| match matches
+            .iter_mut()
+            .find(|(known, _)| Arc::ptr_eq(known, passage))
+        {
             Some((_, best)) => *best = best.max(coverage),
             None => matches.push((Arc::clone(passage), coverage)),
         };
-        for hit in rank(drug, &query).iter().filter(|hit| hit.passage.section == Section::Dosage && hit.coverage >= SOME) {
+        for hit in
+            rank(drug, &query).iter().filter(|hit| hit.passage.section == Section::Dosage && hit.coverage >= SOME)
+        {
             let passage = &hit.passage;
             let has_phrase = || passage.labels.iter().chain([&passage.text]).any(|text| query.phrase_in(text));
             if hit.coverage >= MOST || has_phrase() {
@@ -49,8 +54,11 @@ impl Topic {
     /// The passages that match best: first those whose labels name the topic, then those that only mention it.
     pub fn best<'p>(&self, among: &[&'p Arc<Passage>]) -> Vec<&'p Arc<Passage>> {
         let best = among.iter().map(|passage| self.coverage(passage)).fold(0.0, f32::max);
-        let mut found: Vec<_> = among.iter().copied().filter(|p| best > 0.0 && self.coverage(p) >= best - TIE).collect();
-        let in_label = |passage: &Passage| passage.scope.indications.iter().map(|label| self.query.coverage(label)).fold(0.0, f32::max);
+        let mut found: Vec<_> =
+            among.iter().copied().filter(|p| best > 0.0 && self.coverage(p) >= best - TIE).collect();
+        let in_label = |passage: &Passage| {
+            passage.scope.indications.iter().map(|label| self.query.coverage(label)).fold(0.0, f32::max)
+        };
         found.sort_by_cached_key(|passage| in_label(passage) < best - TIE);
         found
     }

@@ -34,20 +34,27 @@ fn says(tokens: &[Token], word: Word) -> bool {
 /// Its text or its nearest label speaks of this part of a regimen.
 pub fn speaks_of(passage: &Passage, focus: DoseFocus) -> bool {
     let is_worded = matches!(focus, DoseFocus::Maximum | DoseFocus::Initial | DoseFocus::Maintenance);
-    is_worded && [&passage.text].into_iter().chain(passage.labels.last()).any(|text| says(&tokenize(text), Word::Focus(focus)))
+    is_worded
+        && [&passage.text]
+            .into_iter()
+            .chain(passage.labels.last())
+            .any(|text| says(&tokenize(text), Word::Focus(focus)))
 }
 
 /// A dose that names no route is for the drug's ordinary one: by mouth if it has such a form, else by injection.
 pub fn is_ordinary(drug: &Drug, routes: &[Route]) -> bool {
     let has_forms = drug.section(Section::Forms).next().is_some();
     let section = if has_forms { Section::Forms } else { Section::Dosage };
-    let has = |word| drug.section(section).any(|p| p.labels.iter().chain([&p.text]).any(|text| says(&tokenize(text), word)));
+    let has =
+        |word| drug.section(section).any(|p| p.labels.iter().chain([&p.text]).any(|text| says(&tokenize(text), word)));
     if has(Word::Oral) {
         routes.contains(&Route::Oral)
     } else if has(Word::Injected) {
         routes.iter().any(|route| INJECTIONS.contains(route)) && is_named(drug, routes)
     } else {
-        !has_forms || is_named(drug, routes) || routes.iter().all(|route| *route != Route::Oral && !INJECTIONS.contains(route))
+        !has_forms
+            || is_named(drug, routes)
+            || routes.iter().all(|route| *route != Route::Oral && !INJECTIONS.contains(route))
     }
 }
 
@@ -55,7 +62,8 @@ pub fn is_ordinary(drug: &Drug, routes: &[Route]) -> bool {
 pub fn is_named(drug: &Drug, routes: &[Route]) -> bool {
     drug.section(Section::Dosage).any(|passage| {
         let tokens = tokenize(&passage.text);
-        let is_denied = |at: usize| tokens[at.saturating_sub(4)..at].iter().any(|token| token.is_any(&["khong", "tranh", "cam"]));
+        let is_denied =
+            |at: usize| tokens[at.saturating_sub(4)..at].iter().any(|token| token.is_any(&["khong", "tranh", "cam"]));
         let is_asked = |named: &[Route]| named.len() == 1 && routes.contains(&named[0]);
         (0..tokens.len()).any(|at| routes_at(&tokens, at).is_some_and(|(_, named)| is_asked(named)) && !is_denied(at))
             || is_asked(&passage.scope.routes)

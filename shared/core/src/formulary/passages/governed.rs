@@ -57,7 +57,8 @@ pub fn govern(pieces: &[Piece], blocks: &[SourceBlock]) -> Vec<Governed> {
         let scope = whole_scope(&own, statement, &open);
         let shown = |is_own: bool| {
             let labels = open.iter().filter(|open| (open.piece == at) == is_own && is_true_of(open, &scope));
-            let mut texts: Vec<String> = labels.map(|open| open.label.text.clone()).filter(|text| !text.is_empty()).collect();
+            let mut texts: Vec<String> =
+                labels.map(|open| open.label.text.clone()).filter(|text| !text.is_empty()).collect();
             texts.dedup();
             texts
         };
@@ -71,7 +72,13 @@ pub fn govern(pieces: &[Piece], blocks: &[SourceBlock]) -> Vec<Governed> {
 fn as_text(piece: &Piece) -> Option<Governed> {
     let scope = piece.labels.iter().fold(Scope::default(), |outer, label| label.scope.under(&outer)).settled();
     let says_something = piece.labels.iter().any(|label| !label.text.is_empty());
-    says_something.then(|| Governed { block: piece.block, range: piece.range.clone(), labels: Vec::new(), own_labels: Vec::new(), scope })
+    says_something.then(|| Governed {
+        block: piece.block,
+        range: piece.range.clone(),
+        labels: Vec::new(),
+        own_labels: Vec::new(),
+        scope,
+    })
 }
 
 /// A sentence may name another patient or route than its label does, and then the label is not shown over it.
@@ -125,7 +132,17 @@ impl Carried {
                 own.populations.clone_from(&self.who.populations);
             }
             let Scope { populations, either, age, age_slack, weight, clearance, gestation, dialysis, .. } = own.clone();
-            let who = Scope { populations, either, age, age_slack, weight, clearance, gestation, dialysis, ..Scope::default() };
+            let who = Scope {
+                populations,
+                either,
+                age,
+                age_slack,
+                weight,
+                clearance,
+                gestation,
+                dialysis,
+                ..Scope::default()
+            };
             let is_passing = own.ban || statement.shared || (statement.only_maximum && !statement.addressed);
             self.who = if is_passing { Scope::default() } else { who };
             (self.is_rule, self.addressed) = (statement.has_amount, statement.addressed);

@@ -46,7 +46,8 @@ impl Label {
         let text = text.trim_matches(|sign: char| sign.is_whitespace() || matches!(sign, ':' | '-' | '+' | '•' | '.'));
         let words = Words::of(text);
         let mut scope = Scope::of(words.mentions.iter().filter(|mention| binds(&words, mention)));
-        let kind = if section == Section::Dosage { dosing_kind(&words, &scope) } else { other_kind(&words, &scope, section) };
+        let kind =
+            if section == Section::Dosage { dosing_kind(&words, &scope) } else { other_kind(&words, &scope, section) };
         let is_dosing = section == Section::Dosage;
         if is_dosing && kind == Kind::Topic {
             scope.indications.push(text.to_owned());
@@ -133,7 +134,11 @@ fn dosing_kind(words: &Words, scope: &Scope) -> Kind {
         _ if is_whole(Cue::Giving) || is_whole(Cue::Dosing) => Kind::Part,
         _ if opens_with(Cue::Aside) => Kind::Aside,
         Some(kind) if first_own_word(words, true).is_none() => kind,
-        Some(kind @ (Kind::Special | Kind::Clearance)) if opening.is_some() || is_step || words.has_cue(words.all(), Cue::Turn) => kind,
+        Some(kind @ (Kind::Special | Kind::Clearance))
+            if opening.is_some() || is_step || words.has_cue(words.all(), Cue::Turn) =>
+        {
+            kind
+        }
         Some(Kind::Route) if opening.is_some() => Kind::Route,
         None if opens_with(Cue::Preparing) => Kind::Group,
         None if words.count() < SHORT_WORDS && words.has_cue(words.all(), Cue::Group) => Kind::Group,

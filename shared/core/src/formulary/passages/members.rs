@@ -9,7 +9,8 @@ pub fn of(blocks: &[SourceBlock]) -> Vec<String> {
     members.dedup();
     let tables = blocks.chunk_by(|a, b| a.kind == b.kind).filter(|run| run[0].kind == BlockKind::Row);
     for table in tables {
-        let names: Vec<String> = table.iter().filter_map(|row| Some(row.text.split_once(':')?.0.to_lowercase())).collect();
+        let names: Vec<String> =
+            table.iter().filter_map(|row| Some(row.text.split_once(':')?.0.to_lowercase())).collect();
         if names.iter().filter(|name| members.contains(name)).count() * 2 > names.len() {
             members.extend(names.into_iter().filter(|name| name.bytes().all(|letter| letter.is_ascii_lowercase())));
         }

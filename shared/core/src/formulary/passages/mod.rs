@@ -37,7 +37,10 @@ pub fn derive(source: &SourceMonograph) -> Monograph {
     let members = members::of(blocks);
     let governed = govern_all(blocks);
     let mut sentences: Vec<Passage> = governed.iter().map(|one| sentence(one, &blocks[one.block], &members)).collect();
-    sentences.chunk_by_mut(|a, b| a.section == b.section).filter(|run| run[0].section == Section::Dosage).for_each(seams::close);
+    sentences
+        .chunk_by_mut(|a, b| a.section == b.section)
+        .filter(|run| run[0].section == Section::Dosage)
+        .for_each(seams::close);
     rule::quarantine(&mut sentences);
     for (sentence, one) in sentences.iter_mut().zip(&governed) {
         if blocks[one.block].correction.as_ref().is_some_and(|correction| touches(&correction.released, &one.range)) {
@@ -72,7 +75,8 @@ fn touches(ranges: &[Range<usize>], range: &Range<usize>) -> bool {
 
 fn sentence(one: &Governed, block: &SourceBlock, members: &[String]) -> Passage {
     let starts = [0].into_iter().chain(block.places.iter().map(|place| place.end));
-    let places = block.places.iter().zip(starts).filter(|(place, start)| *start < one.range.end && one.range.start < place.end);
+    let places =
+        block.places.iter().zip(starts).filter(|(place, start)| *start < one.range.end && one.range.start < place.end);
     let places: Vec<_> = places.map(|(place, _)| place).collect();
     let text = block.text[one.range.clone()].to_owned();
     let quarantine = match block.kind {

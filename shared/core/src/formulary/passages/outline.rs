@@ -53,7 +53,8 @@ impl<'p> Outline<'p> {
             self.add_subjects(piece);
         }
         let mask = self.open.iter().rposition(|open| open.masks).unwrap_or(0);
-        let in_force = self.open.iter().enumerate().filter(|(place, open)| *place >= mask || open.label.kind == Kind::Part);
+        let in_force =
+            self.open.iter().enumerate().filter(|(place, open)| *place >= mask || open.label.kind == Kind::Part);
         let in_force = in_force.map(|(_, open)| open.clone()).collect();
         if let Some(statement) = &piece.statement {
             for open in &mut self.open {
@@ -81,7 +82,16 @@ impl<'p> Outline<'p> {
             }
         }
         let (label, piece) = (label.clone(), self.at);
-        self.open.push(Open { label, piece, fresh: true, spent: false, has_amounts: false, has_ban: false, repeats, masks });
+        self.open.push(Open {
+            label,
+            piece,
+            fresh: true,
+            spent: false,
+            has_amounts: false,
+            has_ban: false,
+            repeats,
+            masks,
+        });
     }
 
     /// Outside the dosing section a label in a line lasts for its paragraph, and one on its own until the next such.
@@ -98,7 +108,8 @@ impl<'p> Outline<'p> {
             } else {
                 self.pop_while(|_, top| !top.label.alone && top.label.kind != Kind::Part);
                 let ends = |top: &Open| top.label.kind != Kind::Part && !top.fresh && top.label.rank() <= label.rank();
-                let sibling = self.open.iter().rposition(|open| ends(open) && open.label.emphasised == label.emphasised);
+                let sibling =
+                    self.open.iter().rposition(|open| ends(open) && open.label.emphasised == label.emphasised);
                 let sibling = sibling.or_else(|| self.open.iter().position(ends)).filter(|_| label.rank() > 0);
                 self.open.truncate(sibling.unwrap_or(self.open.len()));
             }
@@ -127,7 +138,8 @@ impl<'p> Outline<'p> {
                 let goes_on = match kind {
                     Kind::Part => outline.comes_again(Kind::Part),
                     Kind::Who if top.label.scope.is_for_children_only() => {
-                        !(top.repeats && top.label.scope.has_body_band()) && (outline.next_is_childs() || (statement.only_maximum && top.spent))
+                        !(top.repeats && top.label.scope.has_body_band())
+                            && (outline.next_is_childs() || (statement.only_maximum && top.spent))
                     }
                     Kind::Who => !top.label.scope.has_body_band() || !top.repeats,
                     Kind::Topic | Kind::Route => !top.spent || outline.comes_again(kind),
@@ -142,9 +154,14 @@ impl<'p> Outline<'p> {
         self.pop_while(|_, top| {
             let label = &top.label;
             let is_patient = matches!(label.kind, Kind::Who | Kind::Clearance) && !label.alone;
-            let rebands = own.age.is_some() && label.scope.age.is_some() || own.weight.is_some() && label.scope.weight.is_some() || own.clearance.is_some() && label.scope.clearance.is_some();
+            let rebands = own.age.is_some() && label.scope.age.is_some()
+                || own.weight.is_some() && label.scope.weight.is_some()
+                || own.clearance.is_some() && label.scope.clearance.is_some();
             // After "A: x; B: y." a sentence with no amount of its own is for the whole list.
-            let is_for_all = follows_list && top.repeats && (!statement.has_amount || statement.per_body) && label.scope.has_body_band();
+            let is_for_all = follows_list
+                && top.repeats
+                && (!statement.has_amount || statement.per_body)
+                && label.scope.has_body_band();
             is_patient && (rebands || is_for_all || (statement.addressed && own.excludes(&label.scope)))
         });
     }
@@ -177,11 +194,15 @@ impl<'p> Outline<'p> {
         let is_nested = self.open.iter().any(|open| open.label.kind != Kind::Part);
         let mut label = label.clone();
         // "Liều dùng: 5 mg" inside a rule is no new part of the section.
-        if matches!(label.kind, Kind::Part | Kind::Group) && (under_fresh || (is_nested && !label.alone && label.rank() == 0)) {
+        if matches!(label.kind, Kind::Part | Kind::Group)
+            && (under_fresh || (is_nested && !label.alone && label.rank() == 0))
+        {
             label.kind = Kind::Step;
             label.scope.giving &= !has_amount;
         }
-        if !self.comes_again_after(Kind::Part) && matches!(label.kind, Kind::Group | Kind::Who | Kind::Topic | Kind::Special) {
+        if !self.comes_again_after(Kind::Part)
+            && matches!(label.kind, Kind::Group | Kind::Who | Kind::Topic | Kind::Special)
+        {
             let is_rule = label.kind == Kind::Group && !label.scope.giving || has_amount || label.alone;
             self.open.retain(|open| !(is_rule && open.label.kind == Kind::Part && open.label.scope.giving));
         }
@@ -196,7 +217,12 @@ impl<'p> Outline<'p> {
         if under_fresh && label.kind == Kind::Topic && depth == self.open.len() {
             self.drop_outworn_topic();
         }
-        self.open.retain(|open| open.fresh || open.label.kind != Kind::Who || !label.scope.excludes(&open.label.scope) || label.kind == Kind::Special);
+        self.open.retain(|open| {
+            open.fresh
+                || open.label.kind != Kind::Who
+                || !label.scope.excludes(&open.label.scope)
+                || label.kind == Kind::Special
+        });
         if let Some(stem) = stem {
             self.push(&stem, false, false);
         }
@@ -205,7 +231,11 @@ impl<'p> Outline<'p> {
     }
 
     fn comes_again_after(&self, kind: Kind) -> bool {
-        self.pieces[self.at..].iter().flat_map(|piece| &piece.labels).take(4 * LOOKAHEAD).any(|label| label.kind == kind && !label.scope.giving)
+        self.pieces[self.at..]
+            .iter()
+            .flat_map(|piece| &piece.labels)
+            .take(4 * LOOKAHEAD)
+            .any(|label| label.kind == kind && !label.scope.giving)
     }
 
     /// In "Trẻ em: Suy tim", the disease of the adults' last rule is over.
@@ -233,7 +263,10 @@ impl<'p> Outline<'p> {
             Kind::Route => of_kind(Kind::Route).rfind(|(_, open)| !is_wider_route(&open.label, label)),
             Kind::Topic => self.sibling_topic(label, of_kind(Kind::Topic).collect()),
             kind => {
-                let inner = self.open.iter().rposition(|open| matches!(open.label.kind, Kind::Topic | Kind::Special | Kind::Who) && open.label.rank() > label.rank());
+                let inner = self.open.iter().rposition(|open| {
+                    matches!(open.label.kind, Kind::Topic | Kind::Special | Kind::Who)
+                        && open.label.rank() > label.rank()
+                });
                 of_kind(kind).rfind(|(place, _)| inner.is_none_or(|inner| *place > inner))
             }
         };
@@ -259,10 +292,15 @@ impl<'p> Outline<'p> {
     /// "7 - 30 ngày" after "Sơ sinh (0 - 7 ngày)" is still for newborns.
     fn stem_for(&self, place: usize, label: &Label) -> Option<Label> {
         let old = &self.open.get(place)?.label;
-        let is_bare = label.kind == Kind::Who && label.scope.populations.is_empty() && !label.scope.excludes(&groups_of(old));
-        let is_named_above = self.open[..place].iter().any(|open| open.label.scope.age_groups().eq(old.scope.age_groups()));
-        (is_bare && old.kind == Kind::Who && !old.scope.populations.is_empty() && !is_named_above)
-            .then(|| Label { text: old.stem.clone(), scope: groups_of(old), ..old.clone() })
+        let is_bare =
+            label.kind == Kind::Who && label.scope.populations.is_empty() && !label.scope.excludes(&groups_of(old));
+        let is_named_above =
+            self.open[..place].iter().any(|open| open.label.scope.age_groups().eq(old.scope.age_groups()));
+        (is_bare && old.kind == Kind::Who && !old.scope.populations.is_empty() && !is_named_above).then(|| Label {
+            text: old.stem.clone(),
+            scope: groups_of(old),
+            ..old.clone()
+        })
     }
 
     /// Whether `top` is over when `label` comes, which has no sibling to take over from.
@@ -271,42 +309,77 @@ impl<'p> Outline<'p> {
         let outranks = label.rank() > top.label.rank() && !top.label.alone;
         let was_nested = self.nested.contains(&(top.label.kind, label.kind));
         let is_detail = matches!(label.kind, Kind::Step | Kind::Aside | Kind::Clearance);
-        let leads_to_clearance = || self.ahead().flat_map(|piece| &piece.labels).take(3).any(|next| next.scope.clearance.is_some());
+        let leads_to_clearance =
+            || self.ahead().flat_map(|piece| &piece.labels).take(3).any(|next| next.scope.clearance.is_some());
         match top.label.kind {
             Kind::Part => false,
             Kind::Group => top.label.scope.giving && label.kind == Kind::Topic,
-            Kind::Step | Kind::Aside => !top.label.alone && (top.spent && label.kind != Kind::Who || !here || outranks || label.kind == Kind::Topic) || label.kind == Kind::Topic && label.rank() >= top.label.rank() && !was_nested,
+            Kind::Step | Kind::Aside => {
+                !top.label.alone
+                    && (top.spent && label.kind != Kind::Who || !here || outranks || label.kind == Kind::Topic)
+                    || label.kind == Kind::Topic && label.rank() >= top.label.rank() && !was_nested
+            }
             Kind::Clearance => !top.label.alone && (!here || !is_detail),
             Kind::Special => {
-                let stays = here && !label.emphasised && !label.alone || leads_to_clearance() || is_finer_state(&top.label, label);
-                let is_plain_detail = (is_detail || label.kind == Kind::Route) && top.label.alone && label.rank() < top.label.rank();
+                let stays = here && !label.emphasised && !label.alone
+                    || leads_to_clearance()
+                    || is_finer_state(&top.label, label);
+                let is_plain_detail =
+                    (is_detail || label.kind == Kind::Route) && top.label.alone && label.rank() < top.label.rank();
                 !stays && !is_plain_detail
             }
             Kind::Who if label.kind == Kind::Who => false,
             Kind::Who if top.label.scope.is_for_children_only() => {
-                let is_listed_band = top.label.scope.has_body_band() && top.spent && (!here || label.alone || label.emphasised);
+                let is_listed_band =
+                    top.label.scope.has_body_band() && top.spent && (!here || label.alone || label.emphasised);
                 let is_over = top.has_amounts || top.has_ban || !top.label.alone;
-                let is_minor = label.rank() == 0 && (top.label.alone && !top.has_ban || is_detail && (here || self.pieces[self.at].statement.as_ref().is_some_and(|s| s.has_amount)));
+                let is_minor = label.rank() == 0
+                    && (top.label.alone && !top.has_ban
+                        || is_detail
+                            && (here || self.pieces[self.at].statement.as_ref().is_some_and(|s| s.has_amount)));
                 (is_listed_band && !is_detail) || (is_over && !is_minor && !self.next_is_childs())
             }
-            Kind::Who => top.label.scope.has_body_band() && top.spent && !top.label.alone && !is_detail && (!here || label.rank() > 0),
+            Kind::Who => {
+                top.label.scope.has_body_band()
+                    && top.spent
+                    && !top.label.alone
+                    && !is_detail
+                    && (!here || label.rank() > 0)
+            }
             Kind::Topic | Kind::Route if label.kind == Kind::Aside => !top.label.alone && !here,
             Kind::Topic | Kind::Route => {
-                let is_last_of_list = top.repeats && !was_nested && top.has_amounts && !is_detail && (label.opens_paragraph || label.alone) && label.rank() >= top.label.rank();
-                (outranks && (top.spent || label.emphasised)) || is_last_of_list || (top.spent && !here && label.emphasised && !was_nested)
+                let is_last_of_list = top.repeats
+                    && !was_nested
+                    && top.has_amounts
+                    && !is_detail
+                    && (label.opens_paragraph || label.alone)
+                    && label.rank() >= top.label.rank();
+                (outranks && (top.spent || label.emphasised))
+                    || is_last_of_list
+                    || (top.spent && !here && label.emphasised && !was_nested)
             }
         }
     }
 
     /// A label for kidneys or old age closes the section's rules, unless each disease has one of its own.
     fn is_section_wide(&self, label: &Label) -> bool {
-        let is_same = |other: &Label| other.kind == Kind::Special && other.scope.populations == label.scope.populations && other.scope.dialysis == label.scope.dialysis;
+        let is_same = |other: &Label| {
+            other.kind == Kind::Special
+                && other.scope.populations == label.scope.populations
+                && other.scope.dialysis == label.scope.dialysis
+        };
         let around = &self.pieces[self.at.saturating_sub(LOOKAHEAD)..self.pieces.len().min(self.at + LOOKAHEAD)];
         let labels: Vec<&Label> = around.iter().flat_map(|piece| &piece.labels).collect();
         let span = labels.iter().position(|other| is_same(other)).zip(labels.iter().rposition(|other| is_same(other)));
-        let is_repeated = span.is_some_and(|(first, last)| labels[first..last].iter().any(|other| matches!(other.kind, Kind::Topic | Kind::Route | Kind::Who) && other.rank() >= label.rank()));
+        let is_repeated = span.is_some_and(|(first, last)| {
+            labels[first..last].iter().any(|other| {
+                matches!(other.kind, Kind::Topic | Kind::Route | Kind::Who) && other.rank() >= label.rank()
+            })
+        });
         let child = self.open.iter().find(|open| open.label.scope.is_for_children_only());
-        let is_childs = child.is_some_and(|child| child.label.rank() > label.rank() && !label.scope.has(Population::Elderly) && self.next_is_childs());
+        let is_childs = child.is_some_and(|child| {
+            child.label.rank() > label.rank() && !label.scope.has(Population::Elderly) && self.next_is_childs()
+        });
         (label.opens_paragraph || label.rank() > 0) && !is_repeated && !is_childs
     }
 }
@@ -322,10 +395,15 @@ fn is_other_patient(old: &Label, new: &Label) -> bool {
         return inner.excludes(outer) && old.kind != Kind::Special;
     }
     let is_same = outer.populations == inner.populations && !inner.has_body_band() && (new.alone || !old.alone);
-    let rebands = outer.age.is_some() && inner.age.is_some() || outer.weight.is_some() && inner.weight.is_some() || outer.gestation.is_some() && inner.gestation.is_some();
-    let is_within = old.alone && !new.alone && outer.age.zip(inner.age).is_some_and(|(outer, inner)| outer.contains(&inner));
+    let rebands = outer.age.is_some() && inner.age.is_some()
+        || outer.weight.is_some() && inner.weight.is_some()
+        || outer.gestation.is_some() && inner.gestation.is_some();
+    let is_within =
+        old.alone && !new.alone && outer.age.zip(inner.age).is_some_and(|(outer, inner)| outer.contains(&inner));
     let renames = outer.has_body_band() && !inner.populations.is_empty() && !old.alone;
-    let is_wider = inner.ages().zip(outer.ages()).is_some_and(|(inner_ages, outer_ages)| !outer_ages.contains(&inner_ages) && inner.age.is_none() && !inner.populations.is_empty());
+    let is_wider = inner.ages().zip(outer.ages()).is_some_and(|(inner_ages, outer_ages)| {
+        !outer_ages.contains(&inner_ages) && inner.age.is_none() && !inner.populations.is_empty()
+    });
     let adds_adults = inner.has(Population::Adult) != outer.has(Population::Adult) && inner.has(Population::Adult);
     inner.excludes(outer) || is_same || (rebands && !is_within) || renames || is_wider || adds_adults
 }

@@ -105,13 +105,18 @@ fn clauses(block: &SourceBlock, sentence: Range<usize>) -> Vec<Range<usize>> {
         let follows_amount = amounts.iter().any(|amount| (start..at).contains(amount));
         let has_amount = next.amounts().next().is_some();
         let colon = next.tokens.iter().position(|token| token.is(":"));
-        let opens_label = next.mentions.first().zip(colon).is_some_and(|(first, colon)| first.at.end <= colon && next.opens(first));
+        let opens_label =
+            next.mentions.first().zip(colon).is_some_and(|(first, colon)| first.at.end <= colon && next.opens(first));
         let turns = if is_semicolon {
             let named_before = words.mentions.iter().any(|m| m.what.is_someone() && (start..at).contains(&m.at.start));
-            opens_label || someone.is_some_and(|first| next.opens(first) || (has_amount && (follows_amount || named_before)))
+            opens_label
+                || someone.is_some_and(|first| next.opens(first) || (has_amount && (follows_amount || named_before)))
         } else {
-            let leads = |first: &crate::formulary::scope::mention::Mention| next.amounts().all(|amount| first.at.start < amount.at.start);
-            follows_amount && someone.is_some_and(|first| next.opens(first) && (opens_label || (has_amount && leads(first))))
+            let leads = |first: &crate::formulary::scope::mention::Mention| {
+                next.amounts().all(|amount| first.at.start < amount.at.start)
+            };
+            follows_amount
+                && someone.is_some_and(|first| next.opens(first) && (opens_label || (has_amount && leads(first))))
         };
         if turns {
             stops.push(sentence.start + words.tokens[at].end());
@@ -176,9 +181,13 @@ fn colon(text: &str, range: Range<usize>) -> Option<usize> {
     let closes = |at: &usize| {
         let (before, after) = (part[..*at].trim_end(), part[at + 1..].trim_start());
         let before_number = after.starts_with(|sign: char| sign.is_ascii_digit() || "<>≤≥".contains(sign));
-        let is_ratio = before_number && (before == "1" || before.ends_with(" 1") || before.ends_with("(1")) && after.contains("000");
-        let is_measure = before_number && ["clcr", "creatinin", "gfr", "phút)"].iter().any(|name| before.to_lowercase().ends_with(name));
-        let in_bracket = before.matches('(').count() > before.matches(')').count() && after.matches(')').count() > after.matches('(').count();
+        let is_ratio = before_number
+            && (before == "1" || before.ends_with(" 1") || before.ends_with("(1"))
+            && after.contains("000");
+        let is_measure = before_number
+            && ["clcr", "creatinin", "gfr", "phút)"].iter().any(|name| before.to_lowercase().ends_with(name));
+        let in_bracket = before.matches('(').count() > before.matches(')').count()
+            && after.matches(')').count() > after.matches('(').count();
         !is_ratio && !(is_measure && after.contains(':')) && !in_bracket
     };
     let colons = part.match_indices(':').map(|(at, _)| at).take(8);
@@ -196,7 +205,9 @@ fn is_title(block: &SourceBlock, range: &Range<usize>, next: Option<&SourceBlock
     }
     let words = Words::of(text);
     let is_frequency = block.section == Section::AdverseEffects
-        && words.cue_at(0, Cue::Frequency).is_some_and(|end| end == words.tokens.len() || text.contains(['<', '>', '≥', '≤']));
+        && words
+            .cue_at(0, Cue::Frequency)
+            .is_some_and(|end| end == words.tokens.len() || text.contains(['<', '>', '≥', '≤']));
     if (is_frequency && words.count() <= TITLE_WORDS) || block.kind == BlockKind::Heading {
         return words.amounts().next().is_none();
     }

@@ -14,13 +14,16 @@ pub fn close(sentences: &mut [Passage]) {
         let scope = &mut sentence.scope;
         let near = &before[at.saturating_sub(REACH)..before.len().min(at + REACH)];
         let own = &before[at];
-        let siblings = || near.iter().filter(|other| other.indications == own.indications && other.routes == own.routes);
+        let siblings =
+            || near.iter().filter(|other| other.indications == own.indications && other.routes == own.routes);
         let last_age = scope.age.and_then(|age| age.high).map(|high| high.value);
         if siblings().any(|other| other.age.and_then(|age| age.low).is_some_and(|low| Some(low.value) == last_age)) {
             scope.age_slack = Decimal::ZERO;
         }
-        scope.weight = scope.weight.map(|band| meet(band, &siblings().filter_map(|other| other.weight).collect::<Vec<_>>()));
-        scope.clearance = scope.clearance.map(|band| meet(band, &siblings().filter_map(|other| other.clearance).collect::<Vec<_>>()));
+        scope.weight =
+            scope.weight.map(|band| meet(band, &siblings().filter_map(|other| other.weight).collect::<Vec<_>>()));
+        scope.clearance =
+            scope.clearance.map(|band| meet(band, &siblings().filter_map(|other| other.clearance).collect::<Vec<_>>()));
     }
 }
 
@@ -33,10 +36,13 @@ fn meet(mut band: Band, list: &[Band]) -> Band {
         band.low = Edge::at(low.value);
     }
     if let Some(high) = band.high {
-        let next = list.iter().filter_map(|other| other.low).filter(|low| low.value >= high.value).min_by_key(|low| low.value);
+        let next =
+            list.iter().filter_map(|other| other.low).filter(|low| low.value >= high.value).min_by_key(|low| low.value);
         match next {
             Some(next) if next.value == high.value && is_orphan(high.value) => band.high = Edge::at(high.value),
-            Some(next) if next.value > high.value && next.value - high.value <= Decimal::ONE && high.value >= 5.into() => {
+            Some(next)
+                if next.value > high.value && next.value - high.value <= Decimal::ONE && high.value >= 5.into() =>
+            {
                 band.high = Some(Edge { value: next.value, inclusive: !next.inclusive });
             }
             _ => {}

@@ -30,7 +30,8 @@ fn ends_sentence(text: &str, end: usize) -> bool {
     let Some(before) = before.strip_suffix('.') else { return true };
     let word = before.rsplit(|letter: char| !letter.is_alphanumeric()).next().unwrap_or_default();
     let is_numbering = before.len() <= 2 && word.len() == before.len();
-    let is_caption = before.strip_suffix(word).is_some_and(|start| start.ends_with("Bảng ") || start.ends_with("Hình "));
+    let is_caption =
+        before.strip_suffix(word).is_some_and(|start| start.ends_with("Bảng ") || start.ends_with("Hình "));
     rest.starts_with(char::is_whitespace)
         && !rest.trim_start().starts_with(char::is_lowercase)
         && !ABBREVIATIONS.contains(&word)

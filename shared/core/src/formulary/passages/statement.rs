@@ -43,20 +43,29 @@ impl Statement {
         let routes = |late: bool| {
             let named = words.mentions.iter().filter(|mention| matches!(mention.what, What::Routes(_)));
             let kept = named.filter(|mention| match first {
-                Some(first) => (mention.at.start > first) == late && !is_switched(&words, mention, if late { first } else { mention.at.start.saturating_sub(3) }),
+                Some(first) => {
+                    (mention.at.start > first) == late
+                        && !is_switched(&words, mention, if late { first } else { mention.at.start.saturating_sub(3) })
+                }
                 None => !late && opens_with_route(&words) && !is_switched(&words, mention, 0),
             });
             Scope::of(kept).routes
         };
         let mut scope = if is_dosing || first.is_some() { Scope::of(bound.iter().copied()) } else { Scope::default() };
-        let is_childs = |mention: &&Mention| matches!(mention.what, What::Group(Population::Child | Population::Newborn));
+        let is_childs =
+            |mention: &&Mention| matches!(mention.what, What::Group(Population::Child | Population::Newborn));
         let shared = bound.iter().copied().find(is_childs).is_some_and(|child| {
             let is_first = bound.first().is_some_and(|mention| mention.at == child.at);
-            let earlier = amounts.iter().filter(|amount| amount.at.start < child.at.start && amount.basis.body.is_none());
+            let earlier =
+                amounts.iter().filter(|amount| amount.at.start < child.at.start && amount.basis.body.is_none());
             let own = amounts.iter().any(|amount| amount.basis.body.is_some());
             let in_bracket = child.at.start > 0 && words.tokens[child.at.start - 1].is("(");
-            let leads = amounts.first().is_some_and(|amount| amount.basis.body.is_none() && amount.bound != Bound::Maximum);
-            is_first && leads && earlier.count() > 0 && (own || (in_bracket && amounts.iter().any(|a| a.at.start > child.at.start)))
+            let leads =
+                amounts.first().is_some_and(|amount| amount.basis.body.is_none() && amount.bound != Bound::Maximum);
+            is_first
+                && leads
+                && earlier.count() > 0
+                && (own || (in_bracket && amounts.iter().any(|a| a.at.start > child.at.start)))
         });
         if is_dosing {
             scope.routes = routes(false);
@@ -83,9 +92,12 @@ impl Statement {
 fn binds(words: &Words, mention: &Mention, first_amount: Option<usize>) -> bool {
     let Some(first) = first_amount.filter(|first| *first < mention.at.start) else { return true };
     let between = first..mention.at.start;
-    let is_young = matches!(mention.what, What::Group(Population::Child | Population::Newborn) | What::Infant | What::Teenager);
+    let is_young =
+        matches!(mention.what, What::Group(Population::Child | Population::Newborn) | What::Infant | What::Teenager);
     let follows_group = words.mentions.iter().any(|other| {
-        matches!(other.what, What::Group(_) | What::Infant | What::Teenager) && other.at.end <= mention.at.start && mention.at.start - other.at.end <= 4
+        matches!(other.what, What::Group(_) | What::Infant | What::Teenager)
+            && other.at.end <= mention.at.start
+            && mention.at.start - other.at.end <= 4
     });
     let is_parted = words.tokens[between.clone()].iter().any(|token| token.is_any(&[",", ";", "("]));
     let has_own_amount = words.amounts().filter(|amount| amount.at.start > first).any(|amount| {
@@ -93,7 +105,10 @@ fn binds(words: &Words, mention: &Mention, first_amount: Option<usize>) -> bool 
         !words.tokens[from..to].iter().any(|token| token.is_any(&[",", ";", ")"]))
     });
     let is_adjustment = !matches!(mention.what, What::Group(Population::Adult)) && has_own_amount;
-    is_young || (mention.what.is_band() && follows_group && !matches!(mention.what, What::Clearance(_))) || !is_parted || !(words.has_cue(between, Cue::Turn) || is_adjustment)
+    is_young
+        || (mention.what.is_band() && follows_group && !matches!(mention.what, What::Clearance(_)))
+        || !is_parted
+        || !(words.has_cue(between, Cue::Turn) || is_adjustment)
 }
 
 fn opens_with_route(words: &Words) -> bool {
@@ -102,7 +117,9 @@ fn opens_with_route(words: &Words) -> bool {
 
 /// The route is a later step's, another drug's, or one not to use.
 fn is_switched(words: &Words, route: &Mention, from: usize) -> bool {
-    let negates_amount = |at: usize| words.tokens[at].is("khong") && words.tokens.get(at + 1).is_some_and(|t| t.is_any(&["qua", "vuot"]));
+    let negates_amount = |at: usize| {
+        words.tokens[at].is("khong") && words.tokens.get(at + 1).is_some_and(|t| t.is_any(&["qua", "vuot"]))
+    };
     (from..route.at.start).any(|at| words.cue_at(at, Cue::Switch).is_some() && !negates_amount(at))
 }
 
@@ -116,8 +133,15 @@ fn uses(block: &SourceBlock, range: &Range<usize>, words: &Words, first_amount: 
     let marked = block.emphasis.iter().filter(|marked| range.start <= marked.start && marked.end <= range.end);
     let marked = marked.filter_map(|marked| block.text.get(marked.clone())).map(str::trim).filter(names_a_use);
     let mut uses: Vec<String> = marked.map(str::to_owned).collect();
-    let comma = words.tokens.iter().position(|token| token.is(",")).filter(|comma| first_amount.is_some_and(|first| *comma < first));
-    if uses.is_empty() && words.cue_at(0, Cue::Purpose).is_some() && words.mentions.first().is_none_or(|first| !words.opens(first)) {
+    let comma = words
+        .tokens
+        .iter()
+        .position(|token| token.is(","))
+        .filter(|comma| first_amount.is_some_and(|first| *comma < first));
+    if uses.is_empty()
+        && words.cue_at(0, Cue::Purpose).is_some()
+        && words.mentions.first().is_none_or(|first| !words.opens(first))
+    {
         uses.extend(comma.map(|comma| &text[..words.tokens[comma].start]).filter(names_a_use).map(str::to_owned));
     }
     uses

@@ -34,8 +34,14 @@ impl Band {
 
     /// The least band that holds both.
     pub fn hull(self, other: Band) -> Band {
-        let low = self.low.zip(other.low).map(|(a, b)| if (a.value, !a.inclusive) <= (b.value, !b.inclusive) { a } else { b });
-        let high = self.high.zip(other.high).map(|(a, b)| if (a.value, a.inclusive) >= (b.value, b.inclusive) { a } else { b });
+        let low = self
+            .low
+            .zip(other.low)
+            .map(|(a, b)| if (a.value, !a.inclusive) <= (b.value, !b.inclusive) { a } else { b });
+        let high = self
+            .high
+            .zip(other.high)
+            .map(|(a, b)| if (a.value, a.inclusive) >= (b.value, b.inclusive) { a } else { b });
         Band { low, high }
     }
 

@@ -127,10 +127,12 @@ fn words(tokens: &[Token]) -> Vec<Mention> {
 
 /// "Như người lớn" and "1/2 liều người lớn" speak of someone else's dose.
 fn unless_yardstick(tokens: &[Token], at: usize, what: What) -> Option<What> {
-    let clause = (at.saturating_sub(REACH)..at).rev().take_while(|place| !tokens[*place].is_any(&[",", ";", ":", "(", "."]));
+    let clause =
+        (at.saturating_sub(REACH)..at).rev().take_while(|place| !tokens[*place].is_any(&[",", ";", ":", "(", "."]));
     let mut passed_dose = false;
     for place in clause {
-        let is_share = tokens[place].is_any(&["%", "nua"]) || (place > 1 && tokens[place - 1].is("/") && tokens[place - 2].number().is_some());
+        let is_share = tokens[place].is_any(&["%", "nua"])
+            || (place > 1 && tokens[place - 1].is("/") && tokens[place - 2].number().is_some());
         let is_adult = what == What::Group(Population::Adult);
         if tokens[place].number().is_some() || is_share {
             return if is_adult && passed_dose && is_share { Some(What::AsAdult) } else { Some(what) };
@@ -166,7 +168,9 @@ fn is_linked(tokens: &[Token], places: Range<usize>) -> bool {
 fn band(tokens: &[Token], quantity: &Quantity, previous: Option<&Quantity>, found: &[Mention]) -> Option<What> {
     let Range { start, end } = quantity.at;
     let near = start.saturating_sub(REACH)..start;
-    let after_child = found.iter().any(|m| m.what.is_young() && is_linked(tokens, m.at.end..start) && !tokens[m.at.end..start].iter().any(|t| t.is(":")));
+    let after_child = found.iter().any(|m| {
+        m.what.is_young() && is_linked(tokens, m.at.end..start) && !tokens[m.at.end..start].iter().any(|t| t.is(":"))
+    });
     let is_whole_label = |more: usize| {
         let opens = (0..start).rev().find(|place| tokens[*place].is_any(&[":", ";"])).map_or(0, |place| place + 1);
         is_linked(tokens, opens..start) && (end..=end + more).any(|place| tokens.get(place).is_none_or(|t| t.is(":")))
@@ -174,28 +178,39 @@ fn band(tokens: &[Token], quantity: &Quantity, previous: Option<&Quantity>, foun
     let edges = |unit| Some(edges(tokens, quantity, quantity.value_in(unit)?, previous));
     match quantity.unit {
         Unit::Kilogram if quantity.basis == Basis::default() => edges(Unit::Kilogram).map(What::Weight),
-        Unit::Gram if quantity.value.low >= 400.into() && (after_child || has_cue(tokens, near, Cue::Weighs)) => {
+        Unit::Gram
+            if quantity.value.low >= 400.into() && (after_child || has_cue(tokens, near.clone(), Cue::Weighs)) =>
+        {
             let kilograms = quantity.value.over(Span::of(1000))?;
             Some(What::Weight(self::edges(tokens, quantity, kilograms, None)))
         }
         Unit::Millilitre if quantity.basis.period == Some(1) && quantity.basis.body.is_none() => {
-            (has_cue(tokens, 0..start, Cue::Kidney) || is_whole_label(2)).then(|| edges(Unit::Millilitre).map(What::Clearance))?
+            (has_cue(tokens, 0..start, Cue::Kidney) || is_whole_label(2))
+                .then(|| edges(Unit::Millilitre).map(What::Clearance))?
         }
         // "Clcr < 60", and a table's "Clcr (ml/phút): 10 - 30".
-        Unit::Bare if has_cue(tokens, near.clone(), Cue::Kidney) && (quantity.bound != Bound::Exact || quantity.value.is_range()) => {
-            let is_serum = tokens[near].iter().any(|t| t.is_any(&["huyet", "mg", "micromol"]));
+        Unit::Bare
+            if has_cue(tokens, near.clone(), Cue::Kidney)
+                && (quantity.bound != Bound::Exact || quantity.value.is_range()) =>
+        {
+            let is_serum = tokens[near.clone()].iter().any(|t| t.is_any(&["huyet", "mg", "micromol"]));
             let goes_on = tokens.get(end).is_some_and(|next| next.is_any(&["<", "≤", "%"]));
-            (!is_serum && !goes_on && quantity.value.high >= 5.into()).then(|| edges(Unit::Bare).map(What::Clearance))?
+            (!is_serum && !goes_on && quantity.value.high >= 5.into())
+                .then(|| edges(Unit::Bare).map(What::Clearance))?
         }
         unit if unit.is_time() && quantity.value_in(Unit::Day).is_some() && unit != Unit::Minute => {
             let weeks = quantity.value_in(Unit::Week)?;
-            let is_term = unit == Unit::Week && weeks.low >= GESTATION_WEEKS.start.into() && weeks.high < GESTATION_WEEKS.end.into();
+            let is_term = unit == Unit::Week
+                && weeks.low >= GESTATION_WEEKS.start.into()
+                && weeks.high < GESTATION_WEEKS.end.into();
             let after_newborn = after_child && found.iter().any(|m| m.what == What::Group(Population::Newborn));
             if is_term && (after_newborn || has_cue(tokens, near.start..end + 4, Cue::Gestation)) {
                 return edges(Unit::Week).map(What::Gestation);
             }
             let is_bare = quantity.role == Role::Amount && unit != Unit::Hour;
-            let is_listed = is_whole_label(2) && unit != Unit::Week && end < tokens.len() + usize::from(start > 0 || quantity.value.is_range());
+            let is_listed = is_whole_label(2)
+                && unit != Unit::Week
+                && end < tokens.len() + usize::from(start > 0 || quantity.value.is_range());
             (quantity.role == Role::Age || (is_bare && (after_child || is_listed))).then(|| age(tokens, quantity))?
         }
         _ => None,
@@ -217,7 +232,8 @@ fn age(tokens: &[Token], quantity: &Quantity) -> Option<What> {
     }
     let written = &tokens[quantity.at.clone()];
     let last_number = written.iter().rposition(|token| token.number().is_some()).unwrap_or(0);
-    let unit = (last_number..written.len()).find_map(|at| Unit::at(written, at)).map_or(quantity.unit, |(unit, _)| unit);
+    let unit =
+        (last_number..written.len()).find_map(|at| Unit::at(written, at)).map_or(quantity.unit, |(unit, _)| unit);
     let is_open = band.high.is_some_and(|high| high.inclusive && high.value != ADULT_MONTHS.into());
     let slack = if is_open { unit.convert(Span::of(1), Unit::Month)?.low.round_dp(6) } else { Decimal::ZERO };
     Some(What::Age(band, slack))
@@ -240,7 +256,9 @@ fn edges(tokens: &[Token], quantity: &Quantity, value: Span, previous: Option<&Q
         Bound::Above => Band { low: Edge::short_of(value.low), high: None },
         Bound::Minimum => Band { low: Edge::at(value.low), high: None },
         Bound::Exact if is_exceeded => Band { low: Edge::short_of(value.low), high: None },
-        Bound::Exact if before.last().is_some_and(|word| word.is("tu")) => Band { low: Edge::at(value.low), high: None },
+        Bound::Exact if before.last().is_some_and(|word| word.is("tu")) => {
+            Band { low: Edge::at(value.low), high: None }
+        }
         Bound::Exact => Band { low: Edge::at(value.low), high: Edge::at(value.low) },
     }
 }
@@ -251,7 +269,8 @@ fn add_band(found: &mut Vec<Mention>, next: Mention) {
         let fits = first.high.is_none() && second.low.is_none() && first.overlaps(&second);
         fits.then_some(Band { low: first.low, high: second.high })
     };
-    if let Some(last) = found.last_mut().filter(|last| last.at.end <= next.at.start && next.at.start - last.at.end <= 4) {
+    if let Some(last) = found.last_mut().filter(|last| last.at.end <= next.at.start && next.at.start - last.at.end <= 4)
+    {
         let what = match (last.what, next.what) {
             (What::Age(first, _), What::Age(second, slack)) => joined(first, second).map(|band| What::Age(band, slack)),
             (What::Weight(first), What::Weight(second)) => joined(first, second).map(What::Weight),

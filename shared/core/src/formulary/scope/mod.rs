@@ -140,7 +140,8 @@ impl Scope {
             all.either |= outer.either;
         }
         if !self.excludes(outer) {
-            if self.age.is_none() && self.age_groups().all(|group| outer.has(group) || outer.age_groups().count() == 0) {
+            if self.age.is_none() && self.age_groups().all(|group| outer.has(group) || outer.age_groups().count() == 0)
+            {
                 (all.age, all.age_slack) = (outer.age, outer.age_slack);
             }
             all.weight = self.weight.or(outer.weight);
@@ -154,7 +155,8 @@ impl Scope {
         all.giving |= outer.giving;
         if self.routes.is_empty() {
             all.routes.clone_from(&outer.routes);
-        } else if self.routes.len() > outer.routes.len() && outer.routes.iter().all(|route| self.routes.contains(route)) {
+        } else if self.routes.len() > outer.routes.len() && outer.routes.iter().all(|route| self.routes.contains(route))
+        {
             // A bare "tiêm" under "Tiêm bắp" is that injection.
             let is_any_injection = self.routes == [Route::Intravenous, Route::Intramuscular, Route::Subcutaneous];
             if is_any_injection && !outer.routes.is_empty() {

@@ -45,7 +45,11 @@ fn age_bands_hold_the_ages_that_they_name() {
 
 #[test]
 fn weight_bands_keep_their_open_ends() {
-    let cases = [("Từ 5 đến < 10 kg", "5 9.9", "10"), ("cân nặng dưới 1 200 g", "1.1", "1.3"), ("từ 50 kg trở lên", "50", "49")];
+    let cases = [
+        ("Từ 5 đến < 10 kg", "5 9.9", "10"),
+        ("cân nặng dưới 1 200 g", "1.1", "1.3"),
+        ("từ 50 kg trở lên", "50", "49"),
+    ];
     check(&cases, |weight_kg| Patient { weight_kg, age_months: number("0.1"), ..Patient::default() });
 }
 
