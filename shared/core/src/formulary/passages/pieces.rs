@@ -188,7 +188,7 @@ fn colon(text: &str, range: Range<usize>) -> Option<usize> {
             && ["clcr", "creatinin", "gfr", "phút)"].iter().any(|name| before.to_lowercase().ends_with(name));
         let in_bracket = before.matches('(').count() > before.matches(')').count()
             && after.matches(')').count() > after.matches('(').count();
-        !is_ratio && !(is_measure && after.contains(':')) && !in_bracket
+        !(is_ratio || in_bracket || (is_measure && after.contains(':')))
     };
     let colons = part.match_indices(':').map(|(at, _)| at).take(8);
     colons.into_iter().find(closes).map(|at| range.start + at + 1)

@@ -32,9 +32,6 @@ fn ends_sentence(text: &str, end: usize) -> bool {
     let is_numbering = before.len() <= 2 && word.len() == before.len();
     let is_caption =
         before.strip_suffix(word).is_some_and(|start| start.ends_with("Bảng ") || start.ends_with("Hình "));
-    rest.starts_with(char::is_whitespace)
-        && !rest.trim_start().starts_with(char::is_lowercase)
-        && !ABBREVIATIONS.contains(&word)
-        && !is_numbering
-        && !(is_caption && word.len() <= 2 && before.len() < 12)
+    let is_short_form = ABBREVIATIONS.contains(&word) || is_numbering || (is_caption && before.len() < 12);
+    rest.starts_with(char::is_whitespace) && !rest.trim_start().starts_with(char::is_lowercase) && !is_short_form
 }
