@@ -1,0 +1,83 @@
+//! Which drug a case means by a name, and whether the case applies to this pack at all.
+
+use std::collections::BTreeMap;
+
+use super::case::Case;
+use super::subject::{Subject, SubjectError};
+use crate::text::slug;
+
+/// For each name in a case, the ids that fit it most closely.
+#[derive(Default)]
+pub struct Names(BTreeMap<String, Vec<String>>);
+
+impl Names {
+    pub async fn of(case: &Case, subject: &dyn Subject) -> Result<Self, SubjectError> {
+        let mut written: Vec<&String> = case.needs.iter().collect();
+        for expect in case.expectations() {
+            written.extend(expect.due().chain(&expect.not_drugs).chain(&expect.unknown));
+            written.extend(expect.pairs.iter().flat_map(|(a, b, _)| [a, b]));
+            written.extend(expect.findings.iter().map(|(_, drug)| drug));
+        }
+        let mut names = BTreeMap::new();
+        for option in written.into_iter().flat_map(|name| name.split('|')).map(slug).collect::<Vec<_>>() {
+            if let std::collections::btree_map::Entry::Vacant(entry) = names.entry(option) {
+                let ids = closest(entry.key(), subject.ids_like(entry.key()).await?);
+                entry.insert(ids);
+            }
+        }
+        Ok(Self(names))
+    }
+
+    /// `drug` is an id, or the typed name of an unknown drug.
+    pub fn is(&self, name: &str, drug: &str) -> bool {
+        name.split('|').map(slug).any(|option| match self.0.get(&option).filter(|ids| !ids.is_empty()) {
+            Some(ids) => ids.iter().any(|id| id == drug) || option == slug(drug),
+            None => has_words(drug, &option),
+        })
+    }
+
+    pub fn among<'a>(&self, name: &str, drugs: impl IntoIterator<Item = &'a String>) -> bool {
+        drugs.into_iter().any(|drug| self.is(name, drug))
+    }
+
+    pub fn why_skipped(&self, case: &Case) -> Option<String> {
+        let in_pack = |name: &str| name.split('|').any(|option| self.0.get(&slug(option)).is_some_and(|ids| !ids.is_empty()));
+        let expects = case.expectations();
+        let unknown = || expects.iter().flat_map(|expect| &expect.unknown);
+        let due = expects.iter().flat_map(|expect| expect.due().chain(expect.findings.iter().map(|(_, drug)| drug)));
+        // One side of a pair may be a drug that only the other's monograph names.
+        let pairs = expects.iter().flat_map(|expect| &expect.pairs).filter(|(_, b, _)| !in_pack(b)).map(|(a, ..)| a);
+        let mut needed = case.needs.iter().chain(due).chain(pairs).filter(|name| !unknown().any(|other| other == *name));
+        let lacking = needed.find(|name| !in_pack(name)).map(|name| format!("the pack lacks {name}"));
+        lacking.or_else(|| unknown().find(|name| in_pack(name)).map(|name| format!("the pack knows {name}")))
+    }
+}
+
+/// By whole words: omeprazol is not in esomeprazol.
+pub fn has_words(text: &str, name: &str) -> bool {
+    let text = format!("_{}_", slug(text));
+    name.split('|').any(|option| text.contains(&format!("_{}_", slug(option))))
+}
+
+/// A combination's title joins its drugs with "và", and stands for neither alone.
+fn closest(name: &str, mut ids: Vec<String>) -> Vec<String> {
+    ids.retain(|id| has_words(id, name) && (!has_words(id, "va") || has_words(name, "va")));
+    let distance = |id: &String| (!id.starts_with(name), id.split('_').count());
+    let least = ids.iter().map(distance).min();
+    ids.retain(|id| Some(distance(id)) == least);
+    ids
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_means_the_closest_id_and_never_a_combination() {
+        let ids = |all: &[&str]| all.iter().map(|id| id.to_string()).collect::<Vec<_>>();
+        let book = ids(&["amoxicilin_va_kali_clavulanat", "esomeprazol", "omeprazol", "omeprazol_natri", "nystatin"]);
+        assert_eq!(closest("omeprazol", book.clone()), ["omeprazol"]);
+        assert!(closest("amoxicilin", book.clone()).is_empty());
+        assert!(closest("statin", book).is_empty());
+    }
+}
