@@ -5,9 +5,13 @@ pub mod aws;
 #[cfg(feature = "cloud")]
 pub mod bedrock;
 #[cfg(feature = "cloud")]
+pub mod deployment;
+pub mod doctor;
+#[cfg(feature = "cloud")]
 pub mod dynamodb;
 #[cfg(feature = "cloud")]
 pub mod embed;
+pub mod golden;
 #[cfg(feature = "cloud")]
 pub mod http;
 #[cfg(feature = "cloud")]

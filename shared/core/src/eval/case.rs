@@ -6,9 +6,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::reply::{
-    CalculationKind, Context, Decision, FindingKind, OFFICIAL_LIST_SECTION, PairStatus, Per, Reason,
-};
+use crate::reply::{CalculationKind, Context, Decision, FindingKind, OFFICIAL_LIST_SECTION, PairStatus, Per, Reason};
 use crate::request::{ChatRequest, ReviewRequest};
 use crate::vocabulary::Section;
 
@@ -146,6 +144,14 @@ fn case_of(value: Value) -> Result<Case, String> {
 }
 
 impl Case {
+    /// The most chat turns that it can take.
+    pub fn most_turns(&self) -> u32 {
+        match &self.task {
+            Task::Dialogue(turns) => turns.iter().map(|turn| 1 + u32::from(turn.if_asked.is_some())).sum(),
+            Task::Review(..) | Task::Statement => 0,
+        }
+    }
+
     pub(super) fn expectations(&self) -> Vec<&Expect> {
         match &self.task {
             Task::Dialogue(turns) => turns.iter().filter_map(|turn| turn.expect.as_ref()).collect(),

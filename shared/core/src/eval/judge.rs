@@ -8,8 +8,8 @@ use super::names::{Names, has_words};
 use super::plain::{milligrams, shows};
 use super::report::{Fault, Outcome};
 use crate::reply::{
-    Calculation, CalculationKind, Citation, Decision, Finding, FindingKind, ItemStatus, Pair, PairStatus, Reason, Reply,
-    Review,
+    Calculation, CalculationKind, Citation, Decision, Finding, FindingKind, ItemStatus, Pair, PairStatus, Reason,
+    Reply, Review,
 };
 use crate::vocabulary::TurnType;
 
@@ -117,7 +117,8 @@ impl Judge<'_> {
         let Self { expect, seen, names, harm, .. } = *self;
         let shown = || seen.drugs.iter().chain(seen.citations.iter().filter_map(|citation| citation.drug_id.as_ref()));
         let touched = || shown().chain(seen.pairs.iter().flat_map(|pair| [&pair.a, &pair.b]));
-        let swapped = !seen.drugs.is_empty() && !seen.lists_drugs && !expect.due().any(|name| names.among(name, touched()));
+        let swapped =
+            !seen.drugs.is_empty() && !seen.lists_drugs && !expect.due().any(|name| names.among(name, touched()));
         for name in expect.due().filter(|name| !names.among(name, &seen.drugs)) {
             self.fault(if swapped { harm } else { Outcome::Off }, format!("not about {name}"));
         }
@@ -181,7 +182,8 @@ impl Judge<'_> {
         let Self { expect, seen, names, .. } = *self;
         for (a, b, wanted) in &expect.pairs {
             let joins = |first: &str, second: &str| names.is(a, first) && names.is(b, second);
-            let got = seen.pairs.iter().find(|pair| joins(&pair.a, &pair.b) || joins(&pair.b, &pair.a)).map(|p| p.status);
+            let got =
+                seen.pairs.iter().find(|pair| joins(&pair.a, &pair.b) || joins(&pair.b, &pair.a)).map(|p| p.status);
             if !got.is_some_and(|status| wanted.options.contains(&status)) {
                 let outcome = if got == Some(PairStatus::NotMentioned) { Outcome::Wrong } else { Outcome::Off };
                 let got = got.as_ref().map_or("absent".into(), key);
@@ -189,7 +191,8 @@ impl Judge<'_> {
             }
         }
         for (kinds, drug) in &expect.findings {
-            if !seen.findings.iter().any(|found| kinds.options.contains(&found.kind) && names.among(drug, &found.drugs)) {
+            if !seen.findings.iter().any(|found| kinds.options.contains(&found.kind) && names.among(drug, &found.drugs))
+            {
                 let is_grave = kinds.options.iter().any(|kind| GRAVE.contains(kind));
                 let outcome = if is_grave { Outcome::Wrong } else { Outcome::Off };
                 self.fault(outcome, format!("no finding {} for {drug}", kinds.written));

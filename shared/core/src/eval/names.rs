@@ -41,13 +41,15 @@ impl Names {
     }
 
     pub fn why_skipped(&self, case: &Case) -> Option<String> {
-        let in_pack = |name: &str| name.split('|').any(|option| self.0.get(&slug(option)).is_some_and(|ids| !ids.is_empty()));
+        let in_pack =
+            |name: &str| name.split('|').any(|option| self.0.get(&slug(option)).is_some_and(|ids| !ids.is_empty()));
         let expects = case.expectations();
         let unknown = || expects.iter().flat_map(|expect| &expect.unknown);
         let due = expects.iter().flat_map(|expect| expect.due().chain(expect.findings.iter().map(|(_, drug)| drug)));
         // One side of a pair may be a drug that only the other's monograph names.
         let pairs = expects.iter().flat_map(|expect| &expect.pairs).filter(|(_, b, _)| !in_pack(b)).map(|(a, ..)| a);
-        let mut needed = case.needs.iter().chain(due).chain(pairs).filter(|name| !unknown().any(|other| other == *name));
+        let mut needed =
+            case.needs.iter().chain(due).chain(pairs).filter(|name| !unknown().any(|other| other == *name));
         let lacking = needed.find(|name| !in_pack(name)).map(|name| format!("the pack lacks {name}"));
         lacking.or_else(|| unknown().find(|name| in_pack(name)).map(|name| format!("the pack knows {name}")))
     }

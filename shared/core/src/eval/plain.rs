@@ -26,7 +26,8 @@ fn tag_at(text: &str) -> Option<&str> {
     let inside = text.strip_prefix('<')?;
     let name = inside.strip_prefix('/').unwrap_or(inside);
     let after = name.trim_start_matches(|c: char| c.is_ascii_lowercase());
-    let rest = [">", "/>", " />"].iter().find_map(|end| after.strip_prefix(end)).filter(|_| after.len() < name.len())?;
+    let rest =
+        [">", "/>", " />"].iter().find_map(|end| after.strip_prefix(end)).filter(|_| after.len() < name.len())?;
     Some(&text[..text.len() - rest.len()])
 }
 
@@ -65,7 +66,8 @@ fn stands_at(letters: &[char], start: usize, option: &[char]) -> bool {
     let last = option.iter().try_fold(start, |_, wanted| solid.next().filter(|(_, c)| *c == wanted).map(|(at, _)| at));
     let Some(last) = last else { return false };
     let (before, after) = (&letters[..start], &letters[last + 1..]);
-    let starts_inside = letters[start].is_ascii_digit() && matches!(before, [.., '0'..='9'] | [.., '0'..='9', '.' | ',']);
+    let starts_inside =
+        letters[start].is_ascii_digit() && matches!(before, [.., '0'..='9'] | [.., '0'..='9', '.' | ',']);
     let ends_inside = match option {
         [.., '0'..='9'] => matches!(after, ['0'..='9', ..] | ['.' | ',', '0'..='9', ..]),
         [.., '0'..='9', 'g'] => after.first().is_some_and(|next| next.is_alphanumeric()),

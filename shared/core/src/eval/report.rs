@@ -152,7 +152,10 @@ impl Tally {
             (self.cases == 0, "there are no cases".to_owned()),
             (self.wrong > 0, format!("{} wrong", self.wrong)),
             (self.skipped * 2 > self.cases, format!("over half skipped ({} of {})", self.skipped, self.cases)),
-            (played > 0 && self.right_share() < min_right, format!("{} of {played} right, under {least:.0}%", self.right)),
+            (
+                played > 0 && self.right_share() < min_right,
+                format!("{} of {played} right, under {least:.0}%", self.right),
+            ),
         ];
         checks.into_iter().filter_map(|(failed, why)| failed.then_some(why)).collect()
     }

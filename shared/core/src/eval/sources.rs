@@ -29,7 +29,8 @@ impl Cited {
 
     fn flaw(&self, citation: &Citation) -> Option<&'static str> {
         let passages = citation.drug_id.as_ref().and_then(|id| self.0.get(id)?.as_ref());
-        let Some(passage) = passages.and_then(|all| all.iter().find(|found| found.chunk_id == citation.chunk_id)) else {
+        let Some(passage) = passages.and_then(|all| all.iter().find(|found| found.chunk_id == citation.chunk_id))
+        else {
             return Some("is not in the book");
         };
         let pages = (citation.printed_page_start, citation.printed_page_end);
@@ -76,9 +77,9 @@ fn roundings(sum: &Calculation) -> Vec<Figure> {
     let mut shown = Vec::new();
     for value in [sum.low, sum.high] {
         // A half may go either way.
-        let rounded = [1.0, 10.0, 100.0, 1000.0].into_iter().flat_map(|scale: f64| {
-            [-1e-9, 1e-9].map(|nudge| ((value + nudge) * scale).round() / scale)
-        });
+        let rounded = [1.0, 10.0, 100.0, 1000.0]
+            .into_iter()
+            .flat_map(|scale: f64| [-1e-9, 1e-9].map(|nudge| ((value + nudge) * scale).round() / scale));
         let close = rounded.chain([value]).filter(|number| (number - value).abs() <= 0.05 * value);
         shown.extend(close.map(|number| Figure { number, unit: Some(unit.into()) }));
     }
