@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use fst::Automaton;
 use fst::automaton::Str;
 
-use super::entry::{Entry, Rank, keep_first_rank, targets};
+use super::entry::{Entry, Rank, Target, keep_likeliest, targets};
 use super::spelling::is_foreign;
 use super::words::Role;
 use super::{NameKind, Suggestion};
@@ -28,8 +28,8 @@ pub(super) fn write(names: &BTreeMap<String, Vec<Entry>>) -> Result<Vec<u8>, Bui
     let mut rows: BTreeMap<String, Row> = BTreeMap::new();
     for entries in names.values() {
         let mut entries = entries.clone();
-        keep_first_rank(&mut entries);
-        let is_shared = targets(&entries).len() > 1;
+        keep_likeliest(&mut entries);
+        let is_shared = !matches!(targets(&entries).as_slice(), [Target::Drug(_)]);
         for (entry, drug) in entries.iter().filter_map(|entry| Some((entry, entry.drug()?))) {
             let mut add = |tier, words: &str, label: &str, kind| {
                 let own_name = (kind == NameKind::Generic && label != drug.name).then(|| drug.name.clone());

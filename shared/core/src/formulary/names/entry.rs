@@ -70,6 +70,13 @@ impl Entry {
 }
 
 impl Target {
+    pub fn ingredients(&self) -> &[String] {
+        match self {
+            Self::Combination(ingredients) => ingredients,
+            Self::Drug(_) | Self::Absent(_) | Self::Hint(_) => &[],
+        }
+    }
+
     pub fn name(&self) -> String {
         match self {
             Self::Drug(drug) => drug.name.clone(),
@@ -89,18 +96,20 @@ impl Usage {
 
 /// The distinct targets of some entries, in order.
 pub(super) fn targets<'e>(entries: impl IntoIterator<Item = &'e Entry>) -> Vec<&'e Target> {
-    let mut distinct = Vec::new();
+    let mut distinct: Vec<&Target> = Vec::new();
     for entry in entries {
-        if !distinct.contains(&&entry.target) {
+        if distinct.iter().all(|known| known.name() != entry.target.name()) {
             distinct.push(&entry.target);
         }
     }
     distinct
 }
 
-pub(super) fn keep_first_rank(entries: &mut Vec<Entry>) {
-    let first = entries.iter().map(|entry| entry.rank).min();
-    entries.retain(|entry| Some(entry.rank) == first);
+/// Keeps the first rank, and in it a plain title over one for a special use.
+pub(super) fn keep_likeliest(entries: &mut Vec<Entry>) {
+    let order = |entry: &Entry| (entry.rank, entry.qualifier.is_some());
+    let first = entries.iter().map(order).min();
+    entries.retain(|entry| Some(order(entry)) == first);
 }
 
 /// The key of a drug's [`Synonyms`].

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::entry::{Entry, Rank, Target, Usage, keep_first_rank};
+use super::entry::{Entry, Rank, Target, Usage, keep_likeliest};
 use super::lookup::{Names, written};
 use super::spelling::{is_foreign, key_of, spell};
 use super::words::{Role, has_stem};
@@ -81,14 +81,22 @@ impl Guesser<'_> {
         for near in self.formulary.names_within(spelled, 2)? {
             let slips = strsim::osa_distance(spelled, near.key);
             let mut entries = self.names.get(near.key)?.unwrap_or_default();
-            keep_first_rank(&mut entries);
+            keep_likeliest(&mut entries);
             for entry in entries {
                 // There are so many brands that most short words are near one.
                 let is_brand = entry.rank == Rank::Brand;
                 let allowed = match spelled.len().min(near.key.len()) {
                     _ if is_brand && !with_brands => None,
                     length if is_brand => Some(usize::from(length >= 5) + usize::from(length >= 9)),
-                    length => Some(1 + usize::from(length >= 6 && spelled.len().max(near.key.len()) >= 7)),
+                    length => {
+                        let (longer, opens_alike) =
+                            (spelled.len().max(near.key.len()), spelled.get(..2) == near.key.get(..2));
+                        Some(
+                            1 + usize::from(
+                                !entry.ordinary && length >= 6 && (longer >= 9 || longer >= 7 && opens_alike),
+                            ),
+                        )
+                    }
                 };
                 if allowed.is_some_and(|allowed| slips <= allowed.min(most_edits)) && entry.label.len() > 4 {
                     found.push((2 * slips + usize::from(is_brand), entry));

@@ -1,10 +1,11 @@
 //! Finds the longest listed name at a token, and settles what it stands for.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::entry::{Entry, Rank, Target, keep_first_rank, targets};
-use super::spelling::{counts, is_and, is_code, is_foreign, is_syllable, is_unit, significant, spell, strength_in};
+use super::entry::{Entry, Rank, Target, keep_likeliest, targets};
+use super::spelling::{counts, is_and, is_code, is_foreign, is_syllable, significant, spell, strength_in};
 use super::words::Role;
 use super::{Mention, Named};
 use crate::formulary::pack::table::Table;
@@ -67,9 +68,15 @@ fn agrees(typed: &[Token], entry: &Entry) -> bool {
         return true;
     }
     let label = tokenize(&entry.label);
+    // Without its accents "tam thất" is also tâm thất, and "thuốc bắc" the start of thuốc bác sĩ.
+    let is_short = typed.len() == 1
+        || entry.rank == Rank::Known
+            && label.len() == 2
+            && !label.iter().any(is_foreign)
+            && !typed.iter().any(|word| word.is("xin"));
     let in_label = |token: &Token| {
         let accents_agree =
-            |own: &Token| if typed.len() == 1 { token.marks == own.marks } else { token.marks.within(own.marks) };
+            |own: &Token| if is_short { token.marks == own.marks } else { token.marks.within(own.marks) };
         label.iter().any(|own| own.folded == token.folded && accents_agree(own))
             // An English label has "vắc xin" as one word.
             || token.is_any(&["vac", "xin"]) && fold(&entry.label).starts_with("vac")
@@ -78,7 +85,8 @@ fn agrees(typed: &[Token], entry: &Entry) -> bool {
     let each_agrees = typed.iter().enumerate().all(|(at, token)| match token {
         _ if is_and(token) || token.is_any(&[",", "+"]) => lists || in_label(token),
         _ if token.is(".") => in_label(token) || typed.get(at + 1).is_some_and(|next| next.glued),
-        _ if !token.is_word() || is_unit(typed, at) => true,
+        _ if token.is("(") => in_label(token) || typed.iter().any(is_foreign),
+        _ if !token.is_word() || !counts(typed, at) => true,
         _ => in_label(token) || !is_syllable(&token.folded) && token.folded.len() > 1 || is_glued_prefix(typed, at),
     });
     each_agrees && (entry.rank != Rank::Brand || is_same_brand(typed, &label))
@@ -96,6 +104,10 @@ fn is_same_brand(typed: &[Token], label: &[Token]) -> bool {
     };
     match typed {
         [short] if short.folded.len() <= 3 => label.first().is_some_and(|own| own.text == short.text),
+        // "Nat-D" needs its hyphen, or it is two everyday words.
+        [_, rest @ ..] if label.iter().all(|own| own.marks.is_empty() && !is_foreign(own)) => {
+            letters(typed) == letters(label) && rest.iter().all(|token| token.glued)
+        }
         _ => letters(typed) == letters(label),
     }
 }
@@ -121,7 +133,7 @@ impl Hit {
         if targets(&self.entries).len() > 1 && self.entries.iter().any(is_meant) {
             self.entries.retain(is_meant);
         }
-        keep_first_rank(&mut self.entries);
+        keep_likeliest(&mut self.entries);
 
         let entry = &self.entries[0];
         let unknown = UnknownDrug { typed: written(&tokens[self.at.clone()]), ..UnknownDrug::default() };
@@ -131,6 +143,11 @@ impl Hit {
             [Target::Drug(drug)] if !lacks_its_number => Named::Drug(DrugRef { brand, ..drug.clone() }),
             [Target::Absent(name)] => Named::Unknown(UnknownDrug { generic: brand.map(|_| name.clone()), ..unknown }),
             [Target::Combination(parts)] => Named::Unknown(UnknownDrug { ingredients: parts.clone(), ..unknown }),
+            // Products of one name with different mixtures: any of their ingredients may be there.
+            several if several.iter().all(|target| matches!(target, Target::Combination(_))) => {
+                let all: BTreeSet<_> = several.iter().flat_map(|target| target.ingredients()).cloned().collect();
+                Named::Unknown(UnknownDrug { ingredients: all.into_iter().collect(), ..unknown })
+            }
             several => {
                 let candidates = several.iter().map(|target| target.name()).collect();
                 Named::Unknown(UnknownDrug { candidates, ambiguous: several.len() > 1, ..unknown })

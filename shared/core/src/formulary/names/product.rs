@@ -16,6 +16,7 @@ pub(super) fn extend(mut mention: Mention, tokens: &[Token]) -> Mention {
         Named::Drug(drug) => Some(drug.brand.clone().unwrap_or_else(|| drug.name.clone())),
         Named::Unknown(_) | Named::Foreign => None,
     };
+    let is_vaccine = mention.at.len() > 1 && key_of(&tokens[mention.at.clone()]).starts_with("vacxin");
     let mut is_other = false;
     if let [.., prefix, dash] = &tokens[..mention.at.start]
         && prefix.is("co")
@@ -29,7 +30,8 @@ pub(super) fn extend(mut mention: Mention, tokens: &[Token]) -> Mention {
         let end = mention.at.end;
         let next = after_strength(tokens, end);
         let same = Role::Salt.end_at(tokens, next).or_else(|| Role::Form.end_at(tokens, next));
-        if let Some(end) = modifier_end(tokens, next, next == end || tokens[next - 1].is("-"), is_brand) {
+        let modifier = modifier_end(tokens, next, next == end || tokens[next - 1].is("-"), is_brand);
+        if let Some(end) = modifier.or_else(|| disease_end(tokens, end).filter(|_| is_vaccine)) {
             (mention.at.end, is_other) = (end, true);
         } else if let Some(end) = same.filter(|_| next == end && !opens_a_salt(tokens, next)) {
             mention.at.end = end;
@@ -39,7 +41,7 @@ pub(super) fn extend(mut mention: Mention, tokens: &[Token]) -> Mention {
     }
     match &mut mention.named {
         Named::Foreign => mention,
-        _ if is_other => unknown(tokens, mention.at, base.into_iter().collect(), false),
+        _ if is_other => unknown(tokens, mention.at, base.into_iter().filter(|_| !is_vaccine).collect(), false),
         Named::Drug(_) => mention,
         Named::Unknown(drug) => {
             drug.typed = written(&tokens[mention.at.clone()]);
@@ -54,11 +56,20 @@ fn opens_a_salt(tokens: &[Token], at: usize) -> bool {
         && tokens.get(at + 1).is_some_and(|next| next.is_any(&["clorid", "bicarbonat", "chloride"]))
 }
 
+fn disease_end(tokens: &[Token], at: usize) -> Option<usize> {
+    let is_joined = tokens.get(at).is_some_and(|token| token.is_any(&["-", ",", "+", "/", "va"]));
+    Role::Disease.end_at(tokens, at + usize::from(is_joined))
+}
+
 fn modifier_end(tokens: &[Token], at: usize, is_adjacent: bool, is_brand: bool) -> Option<usize> {
     let token = tokens.get(at)?;
     // "day" is also đây and dạy without their accents.
     let word = Role::Modifier.end_at(tokens, at).filter(|_| is_foreign(token) || is_brand && token.text == "Day");
-    let is_letter = is_adjacent && Role::Letter.is_at(tokens, at) && !token.text.chars().any(char::is_lowercase);
+    // The H of "H. pylori" and the C of "C: 1 viên" are not the product's.
+    let is_short_for = tokens.get(at + 1).is_some_and(|next| next.is_any(&[".", ":", "/"]) && at + 2 < tokens.len())
+        || tokens.get(at + 1).is_some_and(|next| next.is("pylori"));
+    let is_letter =
+        is_adjacent && !is_short_for && Role::Letter.is_at(tokens, at) && !token.text.chars().any(char::is_lowercase);
     let letter = is_letter.then(|| at + 1 + usize::from(is_code(tokens, at + 1)));
     word.or(letter).or_else(|| Role::BrandModifier.end_at(tokens, at).filter(|_| is_brand))
 }
@@ -80,7 +91,7 @@ fn after_strength(tokens: &[Token], at: usize) -> usize {
 
 /// "Vitamin" and "vắc xin" take the words that say which one.
 pub(super) fn name_the_kind(mut mention: Mention, tokens: &[Token], explained: &dyn Fn(usize) -> bool) -> Mention {
-    const MOST_WORDS: usize = 5;
+    const MOST_WORDS: usize = 4;
     let end = mention.at.end;
     let length = match key_of(&tokens[mention.at.clone()]).as_str() {
         "vitamin" => {
@@ -101,6 +112,7 @@ pub(super) fn name_the_kind(mut mention: Mention, tokens: &[Token], explained: &
     };
     if let Named::Unknown(drug) = &mut mention.named {
         mention.at.end += length;
+        mention.ordinary &= length == 0 || tokens[mention.at.start].folded.starts_with("vit");
         drug.typed = written(&tokens[mention.at.clone()]);
     }
     mention

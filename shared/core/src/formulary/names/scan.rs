@@ -24,7 +24,9 @@ pub fn scan(
     while at < tokens.len() {
         let hit = lookup::longest_at(&names, tokens, at)?;
         let never_end = Role::Never.end_at(tokens, at);
-        let hit = hit.filter(|hit| never_end.is_none_or(|end| hit.at.end > end || hit.entries[0].rank <= Rank::Member));
+        let hit = hit.filter(|hit| {
+            never_end.is_none_or(|end| hit.at.end > end || hit.at.end == end && hit.entries[0].rank <= Rank::Member)
+        });
         let hit = hit.filter(|hit| !hit.is_brand() || !hit.at.clone().all(explained));
         let pair = match &hit {
             Some(hit) if hit.at.len() > 1 => None,

@@ -32,7 +32,7 @@ pub(super) fn counts(tokens: &[Token], at: usize) -> bool {
     let token = &tokens[at];
     match token.number() {
         Some(_) => at == 0 || is_code(tokens, at),
-        None => token.is_word() && !is_unit(tokens, at) && !is_and(token),
+        None => token.is_word() && !is_unit(tokens, at) && !is_and(token) && !is_purpose(tokens, at),
     }
 }
 
@@ -44,6 +44,13 @@ pub(super) fn is_code(tokens: &[Token], at: usize) -> bool {
 
 pub(super) fn is_unit(tokens: &[Token], at: usize) -> bool {
     at > 0 && tokens[at].is_any(&UNITS) && (tokens[at - 1].number().is_some() || tokens[at - 1].is("/"))
+}
+
+/// The "phòng bệnh" of vắc xin phòng bệnh dại.
+fn is_purpose(tokens: &[Token], at: usize) -> bool {
+    let is_filler = |token: &Token| token.is_any(&["phong", "ngua", "benh"]);
+    let is_vaccine = |token: &Token| token.is("xin") || spell(&token.folded) == "vacxin";
+    is_filler(&tokens[at]) && tokens[..at].iter().rev().take(3).find(|token| !is_filler(token)).is_some_and(is_vaccine)
 }
 
 pub(super) fn is_and(token: &Token) -> bool {
@@ -59,6 +66,10 @@ pub(super) fn strength_in<'t>(tokens: &'t [Token]) -> Option<&'t str> {
 pub(super) fn spell(word: &str) -> SmolStr {
     if is_syllable(word) {
         return word.into();
+    }
+    // "B1 250" reads as one number with a space for its thousands.
+    if let Some((code, _)) = word.split_once(char::is_whitespace) {
+        return code.into();
     }
     let spelled = regular(word);
     BOOK_WORDS.get(&spelled).cloned().unwrap_or(spelled)

@@ -90,6 +90,8 @@ fn regular_spellings_salts_and_synonyms_match_exactly() {
         ("cephalexin, chlorpheniramine maleate", "Cefalexin; Clorpheniramin"),
         ("morphine và metformin HCl", "Morphin sulfat; Metformin"),
         ("folic acid, potassium chloride, zinc oxide", "Acid folic; Kali clorid; Kẽm oxyd"),
+        ("vitamin B1 250mg, vắc-xin phòng bệnh sởi", "Thiamin; Vắc xin sởi"),
+        ("amoxicilin H. pylori", "Amoxicilin"),
         ("acetaminophen", "Paracetamol (Acetaminophen)"),
         ("ferrous sulphate, kem oxyd", "Sắt (II) sulfat; Kẽm oxyd"),
         ("vitamin B1 2 viên, vitamin B12", "Thiamin; ?vitamin B12"),
@@ -135,6 +137,7 @@ fn a_combination_is_never_its_first_ingredient() {
         ("Zentol codein", "?Zentol codein[Paracetamol (Acetaminophen)|codein]"),
         ("Zentol 500 flu", "?Zentol 500 flu[Paracetamol (Acetaminophen)|phenylephrin]"),
         ("Zentol 500mg Extra", "?Zentol 500mg Extra~Zentol"),
+        ("vắc xin sởi - thủy đậu", "?vắc xin sởi - thủy đậu"),
         ("losartan H", "?losartan H~Losartan"),
         ("Zentol Stada cho bé", "Paracetamol (Acetaminophen)<Zentol>"),
     ]);
@@ -145,7 +148,7 @@ fn near_misses_and_other_drugs_are_never_swapped() {
     check(&[
         ("metfomin", "?metfomin~Metformin"),
         ("mteformin", "?mteformin~Metformin"),
-        ("glucophge", "?glucophge~Glucophage|Glucose"),
+        ("glucophge", "?glucophge~Glucophage"),
         ("kali clorit", "?kali clorit~Kali clorid"),
         ("amox", "?amox~Amoxicilin"),
         ("prednison", "?prednison"),
@@ -161,6 +164,7 @@ fn near_misses_and_other_drugs_are_never_swapped() {
 fn everyday_words_and_findings_are_no_drugs() {
     check(&[
         ("bé nóng quá, uong thanh nhom nao, bôi kem", ""),
+        ("uống thuốc bác sĩ kê, phi dai tam that, than hoat dong kem, đồng thời", ""),
         ("BN COPD, eGFR 30, creatinin cao, nhiễm Listeria", ""),
         ("hạ kali máu, glucose máu cao, thiếu vitamin B12, tăng acid uric", ""),
     ]);

@@ -89,7 +89,8 @@ pub(super) fn without_salt(name: &str) -> Option<String> {
         kept.iter().enumerate().flat_map(|(at, token)| [if at == 0 || token.glued { "" } else { " " }, token.text]);
     let bare: String = words.collect();
     let left = tokenize(&bare);
-    let names_a_drug = significant(&left).any(|at| left[at].folded.len() > 2 && !Role::Mineral.is_at(&left, at));
+    let names_a_drug =
+        significant(&left).any(|at| (at > 1 || is_foreign(&left[at])) && !Role::Mineral.is_at(&left, at));
     (kept.len() < tokens.len() && names_a_drug).then_some(bare)
 }
 

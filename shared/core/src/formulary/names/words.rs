@@ -26,13 +26,14 @@ pub(super) enum Role {
     Use,
     Plain,
     Stop,
+    Disease,
     Never,
     Stem,
     StemStart,
     Ending,
 }
 
-const ROLES: [(&str, Role); 17] = [
+const ROLES: [(&str, Role); 18] = [
     ("salt", Role::Salt),
     ("mineral", Role::Mineral),
     ("form", Role::Form),
@@ -46,6 +47,7 @@ const ROLES: [(&str, Role); 17] = [
     ("use", Role::Use),
     ("plain", Role::Plain),
     ("stop", Role::Stop),
+    ("disease", Role::Disease),
     ("never", Role::Never),
     ("stem", Role::Stem),
     ("stem_start", Role::StemStart),

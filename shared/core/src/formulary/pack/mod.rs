@@ -8,6 +8,8 @@ pub(super) mod container;
 mod error;
 pub(super) mod layout;
 pub(super) mod table;
+#[cfg(test)]
+mod tests;
 
 pub use build::{Built, MissingSections, Report, build};
 pub use error::{BuildError, PackError};

@@ -61,11 +61,11 @@ pub fn read(listed: &str, is_single: bool) -> Option<Label> {
         is_foreign(&tokens[at]) && !common
     };
     let is_code =
-        words.len() > 1 && words.iter().all(|&at| tokens[at].marks.is_empty() && !is_syllable(&tokens[at].folded));
+        words.len() > 1 && words.iter().all(|&at| tokens[at].marks.is_empty() && (at == 0 || tokens[at].glued));
     // A herbal product's name is all Vietnamese, but "thuốc ho trẻ em" is what anyone might ask for.
     let is_herbal = !is_single && words.len() >= 3 && !Role::Use.is_at(tokens, 0) && tokens.iter().any(is_vietnamese);
     let letters: usize = words.iter().map(|&at| tokens[at].folded.len()).sum();
-    if !(words.iter().any(is_own) || is_code && letters > 4 || is_herbal) {
+    if !(words.iter().any(is_own) || is_code && letters >= 4 || is_herbal) {
         return None;
     }
     let mut text = String::new();

@@ -109,9 +109,7 @@ impl Brands<'_> {
             entry.number == label.number && contents.iter().any(|target| *target == entry.target || in_group(target))
         });
         for target in contents.iter().filter(|_| !is_settled) {
-            let is_slip =
-                is_slip(&label.text, target) || first_word(&label.text).is_some_and(|word| is_slip(word, target));
-            let target = if is_slip && named.is_empty() { Target::Hint(target.name()) } else { target.clone() };
+            let target = unless_slip(&label.text, target);
             entries.push(Entry { number: label.number.clone(), ..Entry::new(&label.text, Rank::Brand, target) });
         }
         true
@@ -144,7 +142,7 @@ impl Brands<'_> {
                 continue;
             }
             let entries = match targets(family.iter().map(|(_, entry)| *entry)).as_slice() {
-                [only] => vec![Entry::new(family[0].0, Rank::Brand, (*only).clone())],
+                [only] => vec![Entry::new(family[0].0, Rank::Brand, unless_slip(family[0].0, only))],
                 several if several.len() <= MOST_HINTS => {
                     let hint = |(first, entry): &(&str, &Entry)| {
                         Entry::new(first, Rank::Brand, Target::Hint(entry.label.clone()))
@@ -173,8 +171,12 @@ impl Brands<'_> {
 }
 
 /// A brand this close to its own generic may be a slip for it, or for another drug.
-fn is_slip(brand: &str, target: &Target) -> bool {
-    let Target::Drug(drug) = target else { return false };
+fn unless_slip(brand: &str, target: &Target) -> Target {
+    let Target::Drug(drug) = target else { return target.clone() };
     let name = drug.name.split('(').next().unwrap_or_default();
-    strsim::levenshtein(&fold(brand), &fold(&without_salt(name).unwrap_or_else(|| name.to_owned()))) <= 2
+    let generic = without_salt(name).unwrap_or_else(|| name.trim().to_owned());
+    let edits = strsim::levenshtein(&fold(brand), &fold(&generic));
+    // "Cefaclor D" holds the whole generic name, so it is no slip.
+    let holds_it = fold(brand).split([' ', '-']).any(|word| word == fold(&generic));
+    if edits <= 2 && !holds_it { Target::Hint(target.name()) } else { target.clone() }
 }

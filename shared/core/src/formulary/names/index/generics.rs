@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::formulary::names::Printed;
-use crate::formulary::names::entry::{Entry, Rank, Synonyms, Target, identity, keep_first_rank, targets};
+use crate::formulary::names::entry::{Entry, Rank, Synonyms, Target, identity, keep_likeliest, targets};
 use crate::formulary::names::spelling::{is_foreign, key, key_of, significant, strength_in};
 use crate::formulary::names::title::{Title, capitalized, ingredients, keys, without_salt};
 use crate::formulary::names::words::Role;
 use crate::formulary::{Book, BuildError, DrugRef};
-use crate::text::{lexicon_rows, span_of, tokenize};
+use crate::text::{Token, lexicon_rows, span_of, tokenize};
 
 const LEXICON: &str = include_str!("../../../../lexicon/name_drugs.txt");
 /// A longer cell is a description.
@@ -81,7 +81,8 @@ impl Generics {
         }
         printed.members.iter().for_each(|member| add(&member.name, Rank::Member, member));
         if title.name != printed.drug.name {
-            self.add(Entry::new(&printed.drug.name, Rank::Title, Target::Drug(printed.drug.clone())));
+            let entry = Entry::new(&printed.drug.name, Rank::Title, Target::Drug(printed.drug.clone()));
+            self.add(Entry { qualifier: title.qualifier, ..entry });
         }
     }
 
@@ -135,10 +136,13 @@ impl Generics {
     /// "Interferon" may be either of two monographs, and "lopinavir" its combination's.
     fn add_parts(&mut self) {
         let titles = self.rows.values().flatten().filter(|entry| entry.rank == Rank::Title);
+        let families: Vec<_> = lexicon("family").flatten().collect();
         let mut parts = Vec::new();
         for entry in titles {
             let tokens = tokenize(&entry.label);
-            let leads = |first: &_| (is_foreign(first) || Role::Mineral.is_at(&tokens, 0)) && !first.is("acid");
+            let leads = |first: &Token| {
+                is_foreign(first) && !first.is("acid") || families.contains(&&*first.text.to_lowercase())
+            };
             let first = tokens.first().filter(|first| leads(first)).map(|first| first.text.to_owned());
             for part in first.into_iter().chain(ingredients(&entry.label)) {
                 parts.push(Entry::new(&part, Rank::Part, Target::Hint(entry.target.name())));
@@ -146,7 +150,7 @@ impl Generics {
         }
         parts.retain(|part| !self.holds(&key(&part.label)) && key(&part.label) != "vitamin");
         parts.into_iter().for_each(|part| self.add(part));
-        lexicon("family").flatten().for_each(|name| self.add_absent(name));
+        families.into_iter().for_each(|name| self.add_absent(name));
     }
 
     fn mark_ordinary(&mut self) {
@@ -167,7 +171,7 @@ impl Generics {
     /// The entries that win a key.
     pub fn best(&self, key: &str) -> Vec<Entry> {
         let mut entries = self.rows.get(key).cloned().unwrap_or_default();
-        keep_first_rank(&mut entries);
+        keep_likeliest(&mut entries);
         entries
     }
 
@@ -189,6 +193,7 @@ impl Generics {
             let is_whole = spelling == name;
             entries.retain(|entry| entry.rank != Rank::Part && (is_whole || !entry.ordinary || entry.drug().is_some()));
             entries.retain(|entry| entry.number.is_none() || entry.number.as_deref() == strength_in(&tokens));
+
             (!entries.is_empty()).then_some(entries)
         });
         targets(&found.unwrap_or_default()).into_iter().cloned().collect()
