@@ -1,8 +1,104 @@
 //! `duocthu verify`.
 
-#[derive(clap::Args)]
-pub struct Args {}
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
 
-pub async fn run(_args: Args, _global: &crate::Global) -> anyhow::Result<crate::Outcome> {
-    anyhow::bail!("`verify` is not built yet")
+use anyhow::{Context, anyhow, bail, ensure};
+use duocthu_adapters::Settings;
+use duocthu_core::answer::verify::{Statement, Verdict};
+use duocthu_core::model::Session;
+use duocthu_core::text::slug;
+use duocthu_core::vocabulary::Section;
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::{Global, Outcome, output};
+
+const MOST_BYTES: u64 = 16 << 20;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// JSON Lines of {"id", "drug", "section", "claim"}, or - for standard input
+    file: PathBuf,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    id: &'a Value,
+    #[serde(flatten)]
+    verdict: &'a Verdict,
+}
+
+pub async fn run(args: Args, global: &Global) -> anyhow::Result<Outcome> {
+    let statements = read(&args.file).and_then(|text| parse(&text)).with_context(|| args.file.display().to_string())?;
+    let (formulary, models) = (global.formulary()?, args.settings.models().await?);
+    let mut supported = 0;
+    for (id, statement) in &statements {
+        let deadline = Instant::now() + args.settings.budget_ms;
+        let session = models.as_ref().map(|models| Session::new(models, deadline, &|_| ()));
+        let verdict = statement.verify(&formulary, session.as_ref()).await?;
+        supported += usize::from(verdict.supported);
+        if global.json {
+            output::json(&Line { id, verdict: &verdict })?;
+        } else {
+            output::line(&describe(id, &verdict))?;
+        }
+        for fault in session.iter().flat_map(|session| session.trace().faults) {
+            output::note(&fault);
+        }
+    }
+    let by = if models.is_some() { "code and the judge" } else { "code alone" };
+    output::note(&format!("{supported} of {} supported, checked by {by}", statements.len()));
+    Ok(if supported == statements.len() { Outcome::Done } else { Outcome::CheckFailed })
+}
+
+fn describe(id: &Value, verdict: &Verdict) -> String {
+    let id = id.as_str().map_or_else(|| id.to_string(), |id| id.replace(char::is_control, " "));
+    match verdict.supported {
+        true => format!("supported  {id}"),
+        false => format!("REFUSED    {id}: {} ({})", verdict.detail, verdict.reason.key()),
+    }
+}
+
+fn read(path: &Path) -> anyhow::Result<String> {
+    let source: Box<dyn Read> =
+        if path == Path::new("-") { Box::new(std::io::stdin()) } else { Box::new(std::fs::File::open(path)?) };
+    let mut bytes = Vec::new();
+    source.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= MOST_BYTES, "it is over {} MiB; split it", MOST_BYTES >> 20);
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    ensure!(!malformed, "it is not Unicode text; save it as UTF-8");
+    Ok(text.into_owned())
+}
+
+/// Every statement is read before any is checked. A JSON array, or objects over several lines, do as well as lines.
+fn parse(text: &str) -> anyhow::Result<Vec<(Value, Statement)>> {
+    let (mut statements, mut line, mut counted) = (Vec::new(), 1, 0);
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<Value>();
+    while let Some(value) = values.next() {
+        let value = value.map_err(|error| anyhow!("it is not JSON Lines: {error}"))?;
+        line += text[counted..values.byte_offset()].matches('\n').count();
+        counted = values.byte_offset();
+        for item in value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice) {
+            let number = statements.len() + 1;
+            let statement = statement(item).with_context(|| format!("statement {number}, ending on line {line}"))?;
+            statements.push((item.get("id").cloned().unwrap_or(number.into()), statement));
+        }
+    }
+    ensure!(!statements.is_empty(), "it holds no statement");
+    Ok(statements)
+}
+
+fn statement(item: &Value) -> anyhow::Result<Statement> {
+    let field = |name: &str| item[name].as_str().map(str::trim).with_context(|| format!("\"{name}\" must be text"));
+    let (drug, section, claim) = (field("drug")?, slug(field("section")?), field("claim")?);
+    let is_named = |it: &&Section| it.key() == section || it.headings().any(|heading| slug(heading) == section);
+    let Some(section) = Section::ALL.iter().find(is_named) else {
+        let keys: Vec<_> = Section::ALL.iter().map(|section| section.key()).collect();
+        bail!("\"section\" is \"{section:.60}\", but must be one of {}", keys.join(", "));
+    };
+    Ok(Statement { drug: drug.to_owned(), section: *section, claim: claim.to_owned() })
 }

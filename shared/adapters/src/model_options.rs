@@ -3,7 +3,7 @@
 #[derive(Debug, Clone, Default, clap::Args)]
 pub struct ModelOptions {
     /// How the model is held to JSON [default: prompt on Bedrock, schema elsewhere]
-    #[arg(long = "model-json", env = "DUOCTHU_MODEL_JSON", value_name = "WAY")]
+    #[arg(id = "model_json", long = "model-json", env = "DUOCTHU_MODEL_JSON", value_name = "WAY")]
     pub json: Option<JsonWay>,
     /// How long the model may reason; `none` sends no effort [default: low for Claude on Bedrock, else none]
     #[arg(long = "model-effort", env = "DUOCTHU_MODEL_EFFORT", value_parser = ["none", "low", "medium", "high"])]

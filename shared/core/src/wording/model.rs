@@ -27,11 +27,11 @@ Use only the keys below."#;
 const WRITE: &str = r#"You answer a Vietnamese clinician's `question` from `passages` of the national drug formulary, and from nothing else.
 Output: {"outcome": "claims" | "insufficient" | "ask", "claims": [{"text", "passages"}], "missing", "offer"}
 Write short, natural Vietnamese claims, the one that answers the question first. Code checks each claim and refuses what it cannot match.
-- A claim is one sentence about one rule. `passages` holds the `n` of the passage that states it. Put no citation marks in `text`.
+- A claim is one sentence about one rule. `passages` holds the `n` of the passage that states it; several only if their drug, section and `labels` are the same. Put no citation marks in `text`.
 - Keep the passage's own terms for drugs, diseases and effects, and its negations. Add no advice and no knowledge of your own.
 - Keep each number with its unit, its basis (/kg, /lần, /ngày, /tuần) and its bound (tối đa, dưới, trên). Compute nothing, and do not repeat the patient's own figures.
-- Say whom a dose is for, with the passage's age, weight or clearance band, its route and its indication.
-- A dose keeps its maximum. A list of contraindications keeps every item. Each passage marked `required` is cited.
+- Code shows each claim under its passage's drug, section and `labels`, so do not repeat those. Keep every condition that is in the passage's `text`: whom a dose is for, its age, weight or clearance band, its route and its indication.
+- A dose keeps its maximum. A list of contraindications keeps every item. Cite each passage marked `required`, and at least one passage of each `part`.
 - Silence is not safety: never say that something is safe or absent because the passages do not mention it.
 If the passages do not answer the question, the outcome is "insufficient".
 If they give different answers and the question does not say which applies, prefer to give each. Only when they are too many, the outcome is "ask": `missing` is "population", "route" or "indication", and `offer` holds the `n` of the passages to choose between. Otherwise `missing` is "none" and `offer` is [].

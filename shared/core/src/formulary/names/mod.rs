@@ -27,6 +27,7 @@ pub(super) use printed::Printed;
 pub use scan::scan;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+pub(crate) use spelling::is_syllable;
 pub use spelling::key;
 pub use title::display_name;
 

@@ -96,7 +96,7 @@ fn regular(word: &str) -> SmolStr {
 }
 
 /// Whether a folded word has the shape of a Vietnamese syllable.
-pub(super) fn is_syllable(word: &str) -> bool {
+pub(crate) fn is_syllable(word: &str) -> bool {
     let is_vowel = |letter: char| matches!(letter, 'a' | 'e' | 'i' | 'o' | 'u' | 'y');
     let Some(first) = word.find(is_vowel).filter(|_| word.len() <= 7) else { return false };
     let (onset, rest) = word.split_at(first);
