@@ -2,6 +2,7 @@
 
 import { fetchMonograph } from "./api.js";
 import { button, fill, h, icon } from "./dom.js";
+import { withFigures } from "./figures.js";
 import { pageImageOf } from "./images.js";
 import { openPanel, panelBody } from "./panel.js";
 import { monographAddress, passageOf, sectionOf } from "./passages.js";
@@ -24,15 +25,16 @@ export function citeButton(citation, source) {
  * The lines of a text, with each `[n]` of its own citations made a button. Citations that it doesn't mark close it.
  * @param {{text: string, citations: number[]}} part
  * @param {Cited} cited
- * @param {(words: string) => Child} [stress]
+ * @param {boolean} [stressed] Amounts are in bold.
  */
-export function citedLines({ text, citations }, cited, stress = String) {
+export function citedLines({ text, citations }, cited, stressed = false) {
   const own = citationsAt(cited, citations);
   const unmarked = own.filter(({ index }) => !text.includes(`[${index}]`));
   /** @param {string} piece */
   const show = (piece) => {
     const citation = own.find(({ index }) => piece.trim() === `[${index}]`);
-    return citation ? citeButton(citation, cited.source) : stress(piece);
+    // The joiner keeps a number from standing alone on a line.
+    return citation ? h("span", "whole", "\u2060", citeButton(citation, cited.source)) : withFigures(piece, stressed);
   };
   const lines = text.split("\n").filter((line) => line.trim());
   const shown = lines.map((line) => h("p", "", line.split(/( ?\[\d+\])/).map(show)));

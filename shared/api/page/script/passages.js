@@ -1,6 +1,7 @@
 // A section of a monograph, as the reader and the source panel both show it.
 
 import { h } from "./dom.js";
+import { withFigures } from "./figures.js";
 import { cropOf } from "./images.js";
 import { labelsOf, placeOf } from "./text.js";
 import { WORDS } from "./words.js";
@@ -22,7 +23,7 @@ export function passageOf(printed, text, { cited = false, page = false } = {}) {
     { class: `passage${printed.quarantined ? " held" : ""}${cited ? " cited" : ""}` },
     page && h("span", "page", placeOf(printed)),
     cited && h("span", "unseen", `${WORDS.citedPassage}: `),
-    h("p", printed.quarantined ? "" : "book", words),
+    h("p", printed.quarantined ? "" : "book", withFigures(words)),
     printed.mended && h("p", "muted", WORDS.mended),
     cropOf(printed),
   );

@@ -29,7 +29,7 @@ export function createReader() {
       if (at !== current) return link.removeAttribute("aria-current");
       if (link.hasAttribute("aria-current")) return;
       link.setAttribute("aria-current", "location");
-      if (link instanceof HTMLElement) link.closest("nav")?.scrollTo({ left: link.offsetLeft - READING_LINE_PX / 2 });
+      if (link instanceof HTMLElement) link.parentElement?.scrollTo({ left: link.offsetLeft - READING_LINE_PX / 2 });
     });
   }
 
@@ -148,7 +148,7 @@ function monographOf({ drug_id, name, sections, source }) {
   return h(
     "div",
     "monograph",
-    h("nav", { "aria-label": WORDS.index }, h("strong", "", name), index),
+    h("nav", { "aria-label": WORDS.index }, h("strong", "", name), h("div", "", index)),
     h("article", "", h("div", "titled", title, button("quiet", share(), icon("link"), h("span", "", WORDS.copyLink))), body),
   );
 }

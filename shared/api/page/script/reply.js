@@ -12,9 +12,6 @@ const FAULTS = ["provider_unavailable", "malformed_output", "request_budget_exha
 const FAILED_CHECKS = ["uncited_claim", "invalid_citation", "ungrounded_number", "unsupported_claim", "incomplete_answer"];
 const BOOK_BLOCKS = ["quote", "dose", "warning"];
 
-/** An amount with its whole basis: stressing "15 mg" of "15 mg/kg" would mislead. */
-const AMOUNT = /((?<![\p{L}\d,./])\d(?:[\d,.]| (?=\d{3}))*(?: ?[-–] ?\d(?:[\d,.]| (?=\d{3}))*)? ?(?:mg|g|gam|microgam|mcg|µg|ml|viên|gói|ống|IU|đvqt|đơn vị|mmol|mEq)(?: ?\/ ?(?:\d[\d,.]* ?)?[\p{L}²\d]+)*(?![\p{L}\d]))/u;
-
 /** @type {Record<string, IconName>} */
 const OUTCOME_ICONS = { urgent: "alert", clarify: "ask", verify: "book", abstain: "none", rejected: "none", outage: "outage" };
 
@@ -57,20 +54,15 @@ export function replyCard(reply, question, retry) {
   const outcome = outcomeOf(reply);
   const blocks = reply.blocks.filter((block) => block.kind !== "source");
   const said = (/** @type {string} */ text) => blocks.some((block) => block.text.includes(text));
-  const plain = reply.clarification ?? (blocks.length ? null : reply.answer);
+  const plain = blocks.length ? null : (reply.clarification ?? reply.answer);
   const notices = reply.notices.filter(({ code, text }) => code !== "demo_formulary" && !said(text) && !plain?.includes(text));
   return cardOf(
     outcome,
     notices.map(({ text }) => h("p", "notice", text)),
     blocks.map((block) => blockOf(block, reply)),
-    plain && !said(plain) && h("p", "lines", plain),
+    plain && h("p", "lines", plain),
     outcome === "outage" ? outageEnd(retry) : reply.answer !== null && footerOf(reply, question),
   );
-}
-
-/** @param {string} words */
-function stressAmounts(words) {
-  return words.split(AMOUNT).map((piece, at) => (at % 2 ? h("b", "", piece) : piece));
 }
 
 /** @param {IconName} name @param {string} words */
@@ -84,7 +76,7 @@ function blockOf(block, reply) {
   if (kind === "heading") return [h("h3", "", title), citedLines(block, reply)];
   const marked = BLOCK_MARKS[kind];
   const mark = marked && markOf(...marked);
-  const lines = citedLines(block, reply, kind === "dose" || kind === "calculation" ? stressAmounts : String);
+  const lines = citedLines(block, reply, kind === "dose" || kind === "calculation");
   return h(
     "div",
     `block ${kind}`,

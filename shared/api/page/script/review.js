@@ -123,6 +123,7 @@ function summaryOf({ findings, pairs }) {
 /** @param {Reviewed} reviewed */
 function reportOf({ request, review, at }) {
   const notices = review.notices.filter(({ code }) => !["demo_formulary", "silence_is_not_safety"].includes(code));
+  const unknown = review.items.filter(({ status }) => status === "unknown");
   const quotes = pairQuotes(review);
   const when = new Date(at).toLocaleString("vi-VN", { dateStyle: "short", timeStyle: "short" });
   const title = h("div", "", h("h2", { tabindex: -1 }, WORDS.result), h("p", "muted", summaryOf(review)));
@@ -130,11 +131,12 @@ function reportOf({ request, review, at }) {
     h("div", "titled", title, button("plain", () => print(), icon("print"), WORDS.print)),
     h("p", "", h("b", "", `${WORDS.patient}: `), request.patient.trim() || WORDS.noPatientGiven),
     notices.map(({ text }) => h("p", "notice", text)),
-    h("h3", "", WORDS.items),
-    h("ul", "card items", review.items.map(itemOf)),
+    unknown.length > 0 && h("p", "notice gap", SAY.unreviewed(unknown.map(({ text }) => text).join("; "))),
     h("h3", "", WORDS.findings),
     review.findings.length ? review.findings.map((finding) => findingOf(finding, review)) : h("p", "notice", WORDS.noFindings),
     review.pairs.length > 0 && [h("h3", "", WORDS.pairs), pairGrid(review)],
+    h("h3", "", WORDS.items),
+    h("ul", "card items", review.items.map(itemOf)),
     quotes.length > 0 && [h("h3", "", WORDS.pairQuotes), quotes],
     h("p", "muted signed", `${review.source.edition} · ${when}`),
   ];

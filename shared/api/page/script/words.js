@@ -38,7 +38,7 @@ export const WORDS = {
   brand: "biệt dược",
 
   patient: "Người bệnh",
-  noPatient: "Chưa có tuổi, cân nặng, chức năng thận",
+  noPatient: "Chưa có người bệnh",
   dialysis: "lọc máu",
 
   sources: "Nguồn",
@@ -134,6 +134,8 @@ export const SAY = {
   pregnancy: (weeks) => `thai ${weeks} tuần`,
   /** @param {string} list */
   allergies: (list) => `dị ứng ${list}`,
+  /** @param {string} lines */
+  unreviewed: (lines) => `Không có chuyên luận nên chưa rà soát được đầy đủ: ${lines}`,
   /** @param {number} findings @param {number} mentioned @param {number} unchecked */
   reviewSummary: (findings, mentioned, unchecked) =>
     `${findings} điểm cần lưu ý · ${mentioned} cặp được nhắc tới${unchecked ? ` · ${unchecked} cặp chưa kiểm tra được` : ""}`,
