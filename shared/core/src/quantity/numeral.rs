@@ -24,7 +24,7 @@ pub(super) struct Numeral {
 pub(super) fn at(tokens: &[Token], start: usize) -> Option<Numeral> {
     let (value, end, in_words) = match tokens.get(start)?.number() {
         Some(number) => {
-            let (value, end) = fraction(tokens, start, number).unwrap_or((number, start + 1));
+            let (value, end) = fraction(tokens, start, number).or_else(|| grouped(tokens, start, number)).unwrap_or((number, start + 1));
             (value, end, false)
         }
         None => words(tokens, start).map(|(value, end)| (value, end, true))?,
@@ -38,6 +38,15 @@ fn fraction(tokens: &[Token], start: usize, above: Decimal) -> Option<(Decimal, 
     let below = tokens.get(start + 2)?.number().filter(|_| tokens[start + 1].is("/"))?;
     let proper = above.is_integer() && below.is_integer() && above < below && below <= Decimal::TEN;
     Some((above.checked_div(below).filter(|_| proper)?, start + 3))
+}
+
+/// "12 500" is one number. "200 500" is as likely a range that lost its dash, and stays two.
+fn grouped(tokens: &[Token], start: usize, thousands: Decimal) -> Option<(Decimal, usize)> {
+    let is_digits = |token: &&Token| token.text.len() <= 3 && token.text.bytes().all(|byte| byte.is_ascii_digit());
+    tokens.get(start).filter(is_digits).filter(|first| !first.text.starts_with('0'))?;
+    let rest = tokens.get(start + 1).filter(is_digits).filter(|group| group.text.len() == 3)?.number()?;
+    let is_no_range = rest <= thousands || rest > thousands * Decimal::TEN || rest < Decimal::ONE_HUNDRED;
+    is_no_range.then(|| (thousands * Decimal::ONE_THOUSAND + rest, start + 2))
 }
 
 fn words(tokens: &[Token], start: usize) -> Option<(Decimal, usize)> {

@@ -40,6 +40,7 @@ fn values_and_ranges() {
         ("từ 0,3 đến 0,5 ml dung dịch 1:1 000", "0,3 - 0,5 ml; 1 000 1:"),
         ("1 - 2 triệu đơn vị", "1 000 000 - 2 000 000 đơn vị"),
         ("600 000 - 1,2 triệu IU", "600 000 - 1 200 000 đơn vị"),
+        ("12 500 IU, 200 500 mg", "12 500 đơn vị; 200; 500 mg"),
         ("nửa viên, 1/4 viên", "0,5 viên; 0,25 viên"),
         ("hai mươi lăm mg, sáu tháng tuổi, hai năm", "25 mg; 6 tháng Age; 2 năm"),
         ("3 tháng - 2 tuổi", "3 - 24 tháng Age"),

@@ -1,12 +1,29 @@
-//! Sentences about sums: doses, body surface, clearance, and a prescribed dose against its limit.
+//! Sentences about sums: doses, body surface and clearance.
 
 use rust_decimal::Decimal;
 
+use crate::clinical::calculate::{Part, Sum, rounded};
 use crate::clinical::kidney::MICROMOL_IN_MG;
+use crate::clinical::rule::{Amount, Kind, Over, Rule, Schedule, Stage};
+use crate::quantity::{Body, DAY, HOUR, Span, Unit, WEEK};
+use crate::understand::{Strength, StrengthBasis};
 use crate::patient::{Creatinine, Patient};
 use crate::text::show_number;
 use crate::vocabulary::Population;
 
+pub const DOSE_TITLE: &str = "Tính cho người bệnh này";
+pub const UNSURE_MAXIMUM: &str =
+    "Không tính liều này: sách không ghi rõ mức tối đa là cho mỗi lần hay cho cả ngày, mà kết quả tùy vào điều đó.";
+pub const WITHIN_ADULT_DOSE: &str = "Sách dặn không vượt liều người lớn; con số trên chưa được đối chiếu với liều đó.";
+pub const NOT_ADJUSTED: &str =
+    "Đây là liều khi thận bình thường, CHƯA chỉnh theo chức năng thận của người bệnh: xem phần suy thận.";
+pub const ABOVE_ANOTHER_MAXIMUM: &str = "Lưu ý: kết quả trên vượt một mức tối đa khác trong chuyên luận";
+pub const ABOVE_ADULT_MAXIMUM: &str = "Lưu ý: kết quả trên vượt liều cao nhất trong ngày của người lớn";
+pub const NOT_COMPUTED: &str = "Có liều theo cân nặng ở trên không đọc được chắc chắn, nên chỉ trích dẫn mà không tính.";
+pub const BY_GESTATION: &str = "Sách chia liều trẻ sơ sinh theo tuổi thai: hãy chọn đúng dòng theo tuổi thai của trẻ.";
+pub const BY_IDEAL_WEIGHT: &str =
+    "Các phép tính trên dùng cân nặng đã nhập. Chuyên luận có hướng dẫn tính liều theo cân nặng lý tưởng.";
+pub const BY_DIALYSIS: &str = "Chuyên luận có hướng dẫn riêng cho người lọc máu; hãy theo hướng dẫn đó.";
 pub const CLEARANCE_TITLE: &str = "Độ thanh thải creatinin (Cockcroft-Gault)";
 pub const CLEARANCE_UNIT: &str = "ml/phút";
 
@@ -27,6 +44,148 @@ fn listed(inputs: &[Input]) -> String {
         Input::Sex => "giới tính",
     };
     inputs.iter().map(name).collect::<Vec<_>>().join(", ")
+}
+
+pub fn ask_for(missing: &[Input]) -> String {
+    format!("Để tính liều, xin cho biết thêm {} của người bệnh.", listed(missing))
+}
+
+pub fn would_need(missing: &[Input]) -> String {
+    format!("Cho biết {} của người bệnh để tính ra liều cụ thể.", listed(missing))
+}
+
+pub fn cited(text: &str, rule: usize, maximum: Option<usize>) -> String {
+    format!("{text} [{rule}]{}", maximum.map(|index| format!("[{index}]")).unwrap_or_default())
+}
+
+fn period(minutes: u32) -> String {
+    let units = [(30 * DAY, Unit::Month), (WEEK, Unit::Week), (DAY, Unit::Day), (HOUR, Unit::Hour)];
+    let (size, unit) = units.into_iter().find(|(size, _)| minutes.is_multiple_of(*size)).unwrap_or((1, Unit::Minute));
+    if minutes == size { unit.symbol().to_owned() } else { format!("{} {}", minutes / size, unit.symbol()) }
+}
+
+fn slash(over: Over) -> String {
+    match over {
+        Over::Dose => "/lần".to_owned(),
+        Over::Period(minutes) => format!("/{}", period(minutes)),
+        Over::Course => String::new(),
+    }
+}
+
+pub fn unit_over(unit: Unit, over: Over) -> String {
+    format!("{}{}", unit.symbol(), slash(over))
+}
+
+/// A rate of infusion keeps its time in its unit, since a calculation's `per` has no word for it.
+pub fn unit_of_rate(unit: Unit, over: Over) -> String {
+    match over {
+        Over::Period(minutes) if minutes < DAY => unit_over(unit, over),
+        _ => unit.symbol().to_owned(),
+    }
+}
+
+/// "16 kg × 15 mg/kg/ngày", or a fixed amount alone.
+pub fn rate(amount: &Amount, size: Option<Decimal>) -> String {
+    let (value, unit) = (amount.value, amount.unit.symbol());
+    let Some((body, size)) = amount.body.zip(size) else { return format!("{value} {unit}{}", slash(amount.over)) };
+    let body = if body == Body::Kilogram { "kg" } else { "m²" };
+    let over = if amount.over == Over::Dose { String::new() } else { slash(amount.over) };
+    format!("{} {body} × {value} {unit}/{body}{over}", show_number(size))
+}
+
+fn result(exact: Span, unit: Unit, over: Over) -> String {
+    let shown = rounded(exact, false);
+    format!("{} {shown} {}", if shown == exact { "=" } else { "≈" }, unit_over(unit, over))
+}
+
+pub fn product(amount: &Amount, size: Option<Decimal>, value: Span) -> String {
+    let rate = rate(amount, size);
+    if size.is_some() { format!("{rate} {}", result(value, amount.unit, amount.over)) } else { rate }
+}
+
+pub fn added_up(single: Span, unit: Unit, count: Span, total: Span) -> String {
+    format!("{single} {} × {count} lần {}", unit.symbol(), result(total, unit, Over::DAY))
+}
+
+pub fn divided(total: Span, unit: Unit, count: u32, single: Span) -> String {
+    format!("{total} {} ÷ {count} {}", unit.symbol(), result(single, unit, Over::Dose))
+}
+
+pub fn shared_among(doses: Decimal) -> String {
+    if doses == Decimal::ONE { String::new() } else { format!(" ÷ {} lần", show_number(doses)) }
+}
+
+pub fn taken_times(doses: Decimal) -> String {
+    if doses == Decimal::ONE { String::new() } else { format!("{} lần", times(doses)) }
+}
+
+pub fn times(factor: Decimal) -> String {
+    format!(" × {}", show_number(factor))
+}
+
+pub fn cut_to(cap: &Amount, size: Option<Decimal>, how: &str, value: Span, unit: Unit, over: Over) -> String {
+    format!("; giới hạn bởi mức tối đa {}{how}, còn {value} {}", rate(cap, size), unit_over(unit, over))
+}
+
+pub fn most(cap: &Amount, size: Option<Decimal>, value: Span, unit: Unit) -> String {
+    let top = Amount { value: Span::of(cap.value.high), ..*cap };
+    let is_plain = size.is_none() && cap.unit == unit;
+    let result = if is_plain { String::new() } else { format!(" = {value} {}", unit_over(unit, cap.over)) };
+    format!("Tối đa: {}{result}", rate(&top, size))
+}
+
+fn how_often(schedule: Schedule) -> String {
+    match schedule {
+        Schedule::Unstated => String::new(),
+        Schedule::Once => ", một liều duy nhất".to_owned(),
+        Schedule::Times(count, None) => format!(", chia {count} lần"),
+        Schedule::Times(count, Some(DAY)) => format!(", {count} lần/ngày"),
+        Schedule::Times(count, Some(minutes)) => format!(", mỗi {} {count} lần", period(minutes)),
+        Schedule::Every(value, unit) if value == Span::of(1) => format!(", mỗi {} 1 lần", unit.symbol()),
+        Schedule::Every(value, unit) => format!(", cách {value} {}", unit.symbol()),
+    }
+}
+
+fn part_name(part: Part, over: Over) -> String {
+    match (part, over) {
+        (Part::Most, _) => "tối đa".to_owned(),
+        (_, Over::Dose) => "mỗi lần".to_owned(),
+        (_, Over::DAY) => "cả ngày".to_owned(),
+        (_, Over::Period(minutes)) => format!("mỗi {}", period(minutes)),
+        (_, Over::Course) => "tổng liều".to_owned(),
+    }
+}
+
+fn capital(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+pub fn line(rule: &Rule, part: Part, over: Over, schedule: Schedule, working: &str) -> String {
+    let stage = match (rule.stage, rule.kind) {
+        (_, Kind::UpTo) => "có thể tới, ",
+        (Some(Stage::Initial), _) => "ban đầu, ",
+        (Some(Stage::Then), _) => "sau đó, ",
+        (Some(Stage::Maintenance), _) => "duy trì, ",
+        (Some(Stage::Raised), _) => "khi tăng liều, ",
+        (None, _) => "",
+    };
+    capital(&format!("{stage}{}: {working}{}", part_name(part, over), how_often(schedule)))
+}
+
+pub fn measured(dose: &Sum, mg: Span, strength: Strength, value: Span, exact: bool, awkward: bool) -> String {
+    let (per, unit) = match strength.per {
+        StrengthBasis::Millilitres(ml) => (format!("{} ml", show_number(ml)), Unit::Millilitre),
+        StrengthBasis::Piece => ("viên hoặc gói".to_owned(), Unit::Tablet),
+    };
+    let (sign, strength, unit) = (if exact { "=" } else { "≈" }, show_number(strength.mg), unit_over(unit, dose.over));
+    let aside = if awkward { " (không tròn nửa viên: nên chọn hàm lượng hoặc dạng thuốc khác)" } else { "" };
+    format!("Quy đổi: {mg} mg ÷ ({strength} mg/{per}) {sign} {value} {unit}{}{aside}", how_often(dose.schedule))
+}
+
+pub fn mosteller(height: Decimal, weight: Decimal, surface: Decimal) -> String {
+    let [height, weight, surface] = [height, weight, surface].map(show_number);
+    format!("Diện tích da (Mosteller): √({height} cm × {weight} kg ÷ 3 600) ≈ {surface} m².")
 }
 
 pub fn cockcroft_gault(

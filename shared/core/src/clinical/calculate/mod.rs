@@ -1,22 +1,129 @@
 //! Sums for one patient, in decimals and with their working.
+//!
+//! `sum` does the arithmetic of one rule, `product` turns it into ml or tablets, `limits` warns of the maxima that
+//! did not cut it, `remarks` says what was left out, and `check` holds a prescription against the same rules.
 
+mod body;
 mod check;
+mod limits;
+mod product;
+mod remarks;
+mod sum;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
+use rust_decimal::prelude::ToPrimitive;
+
 pub use check::{DoseCheck, Prescribed, check_dose};
+pub use remarks::{missing_input, remarks};
+pub use sum::{Outcome, Part, Sum, compute, rounded};
 
-use crate::answer::{Draft, Question};
-use crate::formulary::{Drug, Passage};
+use super::kidney;
+use super::rule::{Kind, Over, Reach, Rule};
+use crate::answer::Draft;
+use crate::formulary::scope::Fit;
+use crate::formulary::{Drug, Passage, Scope};
+use crate::patient::Patient;
+use crate::quantity::Body;
+use crate::reply::{BlockKind, Calculation, CalculationKind, Per};
 use crate::understand::Frame;
+use crate::vocabulary::{Population, Route};
+use crate::wording::calculation as words;
 
-/// Asks for what a sum needs and the user has not given.
-pub fn missing_input(_shown: &[Arc<Passage>], _frame: &Frame) -> Option<Question> {
-    None
+/// The rules of a passage that may be computed for this patient, by any of these routes.
+pub fn rules_for<'a>(passage: &'a Passage, patient: &'a Patient, routes: &'a [Route]) -> impl Iterator<Item = &'a Rule> {
+    let fits = move |scope: &Scope| scope.fits(patient) != Fit::No && by_route(&scope.routes, routes);
+    let usable = !passage.rules.is_empty() && passage.is_servable() && fits(&passage.scope);
+    passage.rules.iter().filter(move |rule| usable && rule.doubt.is_none() && rule.scope.as_ref().is_none_or(fits))
+}
+
+fn by_route(given: &[Route], wanted: &[Route]) -> bool {
+    given.is_empty() || wanted.is_empty() || given.iter().any(|route| wanted.contains(route))
+}
+
+/// The routes that a rule is for: its clause's, or else its passage's.
+fn routes_of<'a>(rule: &'a Rule, passage: &'a Passage) -> &'a [Route] {
+    rule.scope.as_ref().map(|scope| &scope.routes).filter(|own| !own.is_empty()).unwrap_or(&passage.scope.routes)
+}
+
+fn is_renal(scope: &Scope) -> bool {
+    scope.clearance.is_some() || scope.dialysis || scope.populations.contains(&Population::Renal)
+}
+
+/// One line of a calculation block.
+struct Line {
+    kind: CalculationKind,
+    sum: Sum,
 }
 
 /// Adds the sums of a passage that has just been quoted.
-pub fn show(_draft: &mut Draft, _drug: &Drug, _passage: &Arc<Passage>, _frame: &Frame) {}
+pub fn show(draft: &mut Draft, drug: &Drug, passage: &Arc<Passage>, frame: &Frame) {
+    if frame.patient.weight_kg.is_none() && frame.strength.is_none() {
+        return;
+    }
+    let patient = kidney::with_clearance(&frame.patient);
+    let (mut lines, mut notes, mut computed) = (Vec::<Line>::new(), Vec::new(), Vec::new());
+    let is_shown = |rule: &&Rule| !matches!(rule.kind, Kind::Maximum(Reach::Linked | Reach::Conditional));
+    for rule in rules_for(passage, &patient, &frame.routes).filter(is_shown) {
+        let sums = match compute(rule, &patient) {
+            Outcome::Sums(sums) => sums,
+            Outcome::UnsureMaximum => {
+                notes.push(words::UNSURE_MAXIMUM.to_owned());
+                continue;
+            }
+            Outcome::Nothing => continue,
+        };
+        let measured = frame.strength.map(|strength| product::lines(&sums, strength, routes_of(rule, passage)));
+        // A fixed dose is the book's own figure, and no sum, unless a maximum by weight cut it.
+        let worked = sums.iter().filter(|sum| rule.amount.body.is_some() || sum.capped || sum.by_body);
+        let doses = worked.map(|sum| Line { kind: CalculationKind::Dose, sum: sum.clone() });
+        for line in doses.chain(measured.into_iter().flatten()) {
+            lines.retain(|earlier| earlier.sum.working != line.sum.working);
+            lines.push(line);
+        }
+        if rule.amount.body == Some(Body::SquareMetre) {
+            notes.extend(body::surface_working(&patient));
+        }
+        notes.extend(rule.within_adult_dose.then(|| words::WITHIN_ADULT_DOSE.to_owned()));
+        computed.push((rule, sums));
+    }
+    if lines.is_empty() && notes.is_empty() {
+        return;
+    }
+    if !lines.is_empty() && remarks::needs_renal_change(drug, passage, &patient) {
+        notes.push(words::NOT_ADJUSTED.to_owned());
+    }
+    notes.dedup();
+    push(draft, drug, passage, lines, notes);
+    for (rule, sums) in computed.iter().filter(|(rule, _)| rule.amount.body.is_some()) {
+        limits::warn(draft, drug, passage, rule, sums, &patient);
+    }
+}
 
-/// Says what the sums leave out.
-pub fn remarks(_draft: &mut Draft, _drug: &Drug, _shown: &[Arc<Passage>], _frame: &Frame) {}
+fn push(draft: &mut Draft, drug: &Drug, passage: &Arc<Passage>, lines: Vec<Line>, notes: Vec<String>) {
+    let citation = draft.cite(drug, passage);
+    let (mut text, mut citations) = (Vec::new(), vec![citation]);
+    for Line { kind, sum } in lines {
+        let source = sum.cap_from.as_ref().and_then(|id| drug.passages().find(|other| other.id == *id));
+        let source = source.map(|other| draft.cite(drug, other));
+        citations.extend(source.filter(|index| !citations.contains(index)));
+        text.push(words::cited(&sum.working, citation, source));
+        draft.calculations.push(Calculation {
+            kind,
+            low: sum.value.low.to_f64().unwrap_or_default(),
+            high: sum.value.high.to_f64().unwrap_or_default(),
+            unit: words::unit_of_rate(sum.unit, sum.over),
+            per: match sum.over {
+                Over::Dose => Some(Per::Dose),
+                Over::DAY => Some(Per::Day),
+                Over::Period(_) | Over::Course => None,
+            },
+            capped: sum.capped,
+            working: sum.working,
+            citation: Some(citation),
+        });
+    }
+    draft.push(BlockKind::Calculation, words::DOSE_TITLE, [text, notes].concat().join("\n"), citations);
+}

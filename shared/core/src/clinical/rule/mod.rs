@@ -1,19 +1,161 @@
 //! Dose rules, read from the book's sentences at ingest, and the quarantine of numbers that look damaged.
+//!
+//! `sentence` finds the amounts and cue words, `clause` gives each amount its own words, `read` turns a clause into
+//! a [`Rule`], and `link` hands a maximum that stands alone to the rules before it.
+
+mod clause;
+mod damage;
+mod link;
+mod names;
+mod read;
+mod schedule;
+mod sentence;
+#[cfg(test)]
+pub(crate) mod tests;
+
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::formulary::Passage;
-use crate::quantity::{Basis, Span, Unit};
+pub use damage::quarantine;
+pub use schedule::Schedule;
 
+use crate::formulary::{Passage, Scope};
+use crate::quantity::{Body, DAY, Span, Unit, WEEK};
+use crate::vocabulary::Section;
+
+/// One amount that the book gives. Whom and what it is for is its passage's scope, narrowed by its own.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Rule {
-    pub value: Span,
-    pub unit: Unit,
-    pub basis: Basis,
+    pub kind: Kind,
+    pub amount: Amount,
+    pub stage: Option<Stage>,
+    pub schedule: Schedule,
+    /// Given as needed, on set days or a few times only, so the schedule gives no daily total.
+    pub irregular: bool,
+    /// Given in courses.
+    pub in_courses: bool,
+    pub caps: Vec<Cap>,
+    /// The book forbids more than the adult's dose, and that dose was not found.
+    pub within_adult_dose: bool,
+    /// What its own clause says of the patient and the route.
+    pub scope: Option<Scope>,
+    /// Why nothing may be computed from it.
+    pub doubt: Option<Doubt>,
+    /// The bytes of the passage's text that it was read from.
+    pub words: Range<usize>,
 }
 
-/// Marks the sentences whose numbers look damaged. Each passage is one sentence or row of one monograph.
-pub fn quarantine(_sentences: &mut [Passage]) {}
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Kind {
+    Dose,
+    /// "có thể tới": the top of the doses.
+    UpTo,
+    /// A maximum that stands alone.
+    Maximum(Reach),
+}
 
-/// Reads the rules of a monograph's dosing passages.
-pub fn attach(_passages: &mut [Passage]) {}
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Reach {
+    /// It caps the rules before it, which hold a copy.
+    Linked,
+    Free,
+    /// It turns on something that no scope holds, such as another disease.
+    Conditional,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Amount {
+    pub value: Span,
+    /// [`Unit::Times`] for a maximum number of doses.
+    pub unit: Unit,
+    pub body: Option<Body>,
+    pub over: Over,
+}
+
+/// What an amount is the whole of.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Over {
+    Dose,
+    /// In minutes.
+    Period(u32),
+    /// Several doses, in no stated time.
+    Course,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stage {
+    Initial,
+    Then,
+    Maintenance,
+    Raised,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Cap {
+    pub amount: Amount,
+    /// The book does not say whether it is for one dose or for the day.
+    pub unsure: bool,
+    /// The id of the passage that states it, if that is another.
+    pub from: Option<String>,
+    /// It binds only a patient who meets all of these.
+    pub scopes: Vec<Scope>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Doubt {
+    /// A threshold, a level or a pack's content.
+    Mention,
+    /// An increase or a decrease.
+    Step,
+    OtherDrug,
+    /// It is not clear what the amount is counted per.
+    Basis,
+    /// Its maximum stands in quarantined text.
+    DamagedMaximum,
+}
+
+impl Over {
+    pub const DAY: Self = Self::Period(DAY);
+    pub const WEEK: Self = Self::Period(WEEK);
+}
+
+impl Rule {
+    pub fn is_maximum(&self) -> bool {
+        matches!(self.kind, Kind::Maximum(_))
+    }
+
+    /// Given once or twice a week, or more rarely.
+    pub fn is_weekly(&self) -> bool {
+        match self.amount.over {
+            Over::Period(period) => period >= WEEK,
+            Over::Dose | Over::Course => self.schedule.cycle().is_some_and(|cycle| cycle >= WEEK.into()),
+        }
+    }
+}
+
+impl Doubt {
+    /// The amount is a dose of this drug, though it can't be computed.
+    pub fn is_of_a_dose(self) -> bool {
+        matches!(self, Self::Basis | Self::DamagedMaximum)
+    }
+}
+
+/// Reads the rules of a monograph's dosing passages. A quarantined passage gets none.
+pub fn attach(passages: &mut [Passage]) {
+    let mut parts = read_parts(passages);
+    link::maxima(&mut parts, passages);
+    passages.iter_mut().for_each(|passage| passage.rules.clear());
+    for part in parts {
+        let passage = &mut passages[part.passage];
+        if passage.quarantine.is_none() {
+            passage.rules.extend(part.rules);
+        }
+    }
+}
+
+fn read_parts(passages: &[Passage]) -> Vec<read::Part> {
+    let names = names::OwnNames::of(passages);
+    let dosing = passages.iter().enumerate().filter(|(_, passage)| passage.section == Section::Dosage);
+    dosing.flat_map(|(place, passage)| read::parts(place, passage, &names)).collect()
+}

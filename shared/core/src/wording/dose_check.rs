@@ -1,0 +1,69 @@
+//! Sentences about a prescribed dose, held against the book's limits.
+
+use rust_decimal::Decimal;
+
+use super::calculation::{rate, unit_over};
+use crate::clinical::rule::{Amount, Over};
+use crate::quantity::{Span, Unit};
+use crate::text::show_number;
+
+pub const AS_AN_ADULT: &str = " Chưa biết tuổi nên đối chiếu theo liều người lớn.";
+pub const THE_ADULTS: &str = " Đây là mức của người lớn, mà người bệnh là trẻ em.";
+
+/// Why a dose could not be checked.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Unchecked {
+    NoAmount,
+    NoFrequency,
+    NoAge,
+    NoWeight,
+    NoHeight,
+    Quarantined,
+    NoRule,
+}
+
+pub fn unchecked(drug: &str, why: Unchecked) -> String {
+    let why = match why {
+        Unchecked::NoAmount => "đơn không ghi đủ hàm lượng và số lượng mỗi lần dùng",
+        Unchecked::NoFrequency => "đơn không ghi số lần dùng trong ngày",
+        Unchecked::NoAge => "liều của trẻ tùy theo tuổi, mà chưa biết tuổi",
+        Unchecked::NoWeight => "sách tính liều theo cân nặng, mà chưa biết cân nặng",
+        Unchecked::NoHeight => "sách tính liều theo diện tích da, mà chưa biết chiều cao",
+        Unchecked::Quarantined => "đoạn ghi liều có con số nghi bị lỗi, cần xem bản in",
+        Unchecked::NoRule => "không đọc được mức liều nào cho người bệnh và đường dùng này trong chuyên luận",
+    };
+    format!("Chưa đối chiếu được liều {drug}: {why}.")
+}
+
+pub fn prescribed(drug: &str, amount: Decimal, unit: Unit, over: Over) -> String {
+    format!("{drug}: đơn kê {} {}", show_number(amount), unit_over(unit, over))
+}
+
+pub fn ceiling(amount: &Amount, size: Option<Decimal>, times: Decimal, value: Decimal, unit: Unit, over: Over) -> String {
+    let top = Amount { value: Span::of(amount.value.high), ..*amount };
+    let how = match times {
+        _ if times > Decimal::ONE => format!(" × {} lần", show_number(times)),
+        _ if times < Decimal::ONE => format!(" ÷ {} lần", show_number((Decimal::ONE / times).round())),
+        _ => String::new(),
+    };
+    let is_plain = size.is_none() && how.is_empty() && amount.unit == unit;
+    let result = if is_plain { String::new() } else { format!(" = {} {}", show_number(value), unit_over(unit, over)) };
+    format!("{}{how}{result}", rate(&top, size))
+}
+
+pub fn above_maximum(prescribed: &str, limit: &str) -> String {
+    format!("{prescribed}, vượt mức tối đa theo sách ({limit}).")
+}
+
+pub fn above_highest(prescribed: &str, highest: &str) -> String {
+    format!("{prescribed}, cao hơn liều cao nhất đọc được trong chuyên luận ({highest}). Sách không gọi đó là mức tối đa; hãy kiểm tra lại.")
+}
+
+pub fn but_higher_elsewhere(highest: &str) -> String {
+    format!(" Sách chỉ nêu mức cao hơn ({highest}) cho chỉ định khác; hãy kiểm tra chỉ định.")
+}
+
+pub fn written_daily(drug: &str, has_daily_rules: bool) -> String {
+    let aside = if has_daily_rules { " Liều hằng ngày trong sách là của chỉ định hoặc mức liều khác." } else { "" };
+    format!("{drug}: đơn kê dùng hằng ngày, trong khi sách cho dùng theo tuần.{aside} Hãy xác nhận lại với người kê đơn.")
+}
