@@ -98,7 +98,9 @@ fn result(exact: Span, unit: Unit, over: Over) -> String {
     format!("{} {shown} {}", if shown == exact { "=" } else { "≈" }, unit_over(unit, over))
 }
 
-pub fn product(amount: &Amount, size: Option<Decimal>, value: Span) -> String {
+pub fn product(rule: &Rule, size: Option<Decimal>, value: Span) -> String {
+    // No "/lần" is put in the book's mouth.
+    let amount = &Amount { over: if rule.bare { Over::Course } else { rule.amount.over }, ..rule.amount };
     let rate = rate(amount, size);
     if size.is_some() { format!("{rate} {}", result(value, amount.unit, amount.over)) } else { rate }
 }
@@ -170,7 +172,8 @@ pub fn line(rule: &Rule, part: Part, over: Over, schedule: Schedule, working: &s
         (Some(Stage::Raised), _) => "khi tăng liều, ",
         (None, _) => "",
     };
-    capital(&format!("{stage}{}: {working}{}", part_name(part, over), how_often(schedule)))
+    let name = if rule.bare { "liều".to_owned() } else { part_name(part, over) };
+    capital(&format!("{stage}{name}: {working}{}", how_often(schedule)))
 }
 
 pub fn measured(dose: &Sum, mg: Span, strength: Strength, value: Span, exact: bool, awkward: bool) -> String {

@@ -2,6 +2,7 @@
 
 pub mod calculation;
 pub mod dose;
+pub mod dose_check;
 pub mod model;
 pub mod pairs;
 pub mod review;

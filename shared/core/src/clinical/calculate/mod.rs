@@ -26,7 +26,7 @@ use crate::answer::Draft;
 use crate::formulary::scope::Fit;
 use crate::formulary::{Drug, Passage, Scope};
 use crate::patient::Patient;
-use crate::quantity::Body;
+use crate::quantity::{Body, DAY, Span};
 use crate::reply::{BlockKind, Calculation, CalculationKind, Per};
 use crate::understand::Frame;
 use crate::vocabulary::{Population, Route};
@@ -46,10 +46,6 @@ fn by_route(given: &[Route], wanted: &[Route]) -> bool {
 /// The routes that a rule is for: its clause's, or else its passage's.
 fn routes_of<'a>(rule: &'a Rule, passage: &'a Passage) -> &'a [Route] {
     rule.scope.as_ref().map(|scope| &scope.routes).filter(|own| !own.is_empty()).unwrap_or(&passage.scope.routes)
-}
-
-fn is_renal(scope: &Scope) -> bool {
-    scope.clearance.is_some() || scope.dialysis || scope.populations.contains(&Population::Renal)
 }
 
 /// One line of a calculation block.
@@ -105,11 +101,15 @@ pub fn show(draft: &mut Draft, drug: &Drug, passage: &Arc<Passage>, frame: &Fram
 fn push(draft: &mut Draft, drug: &Drug, passage: &Arc<Passage>, lines: Vec<Line>, notes: Vec<String>) {
     let citation = draft.cite(drug, passage);
     let (mut text, mut citations) = (Vec::new(), vec![citation]);
+    let mut single = None;
     for Line { kind, sum } in lines {
         let source = sum.cap_from.as_ref().and_then(|id| drug.passages().find(|other| other.id == *id));
         let source = source.map(|other| draft.cite(drug, other));
         citations.extend(source.filter(|index| !citations.contains(index)));
-        text.push(words::cited(&sum.working, citation, source));
+        // With one dose a day, the day's total would only repeat the line above.
+        let repeats = sum.part == Part::Total && single == Some((kind, sum.value));
+        text.extend((!repeats).then(|| words::cited(&sum.working, citation, source)));
+        single = (sum.part == Part::Single && sum.schedule.doses_in(DAY) == Some(Span::of(1))).then_some((kind, sum.value));
         draft.calculations.push(Calculation {
             kind,
             low: sum.value.low.to_f64().unwrap_or_default(),

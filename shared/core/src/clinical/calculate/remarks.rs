@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use rust_decimal::Decimal;
 
-use super::{is_renal, rules_for};
+use super::{rules_for};
 use crate::answer::{Draft, Question};
 use crate::clinical::kidney;
 use crate::clinical::rule::{Doubt, Rule};
@@ -67,7 +67,7 @@ pub fn remarks(draft: &mut Draft, drug: &Drug, shown: &[Arc<Passage>], frame: &F
 /// The patient's kidneys are weak, the monograph speaks of that, and this passage does not.
 pub(super) fn needs_renal_change(drug: &Drug, passage: &Passage, patient: &Patient) -> bool {
     let is_weak = patient.clearance.map_or(patient.is(Population::Renal), |clearance| clearance < NORMAL_CLEARANCE);
-    (is_weak || patient.dialysis) && !is_renal(&passage.scope) && drug.section(Section::Dosage).any(|p| is_renal(&p.scope))
+    (is_weak || patient.dialysis) && !passage.scope.is_renal() && drug.section(Section::Dosage).any(|p| p.scope.is_renal())
 }
 
 fn doses<'a>(shown: &'a [Arc<Passage>], frame: &'a Frame) -> impl Iterator<Item = &'a Rule> {

@@ -89,7 +89,7 @@ impl<'a> Worker<'a> {
         let Rule { amount, kind, .. } = self.rule;
         let value = body::sized(amount, amount.unit, self.patient).filter(|_| amount.unit != Unit::Times)?;
         let size = amount.body.and_then(|body| body::size(body, self.patient));
-        let figure = Figure { value, working: words::product(amount, size, value), cut_by: None };
+        let figure = Figure { value, working: words::product(self.rule, size, value), cut_by: None };
         let in_a_day = match (amount.over, self.rule.schedule.doses_in(DAY)) {
             (Over::Dose, Some(count)) => value.high.checked_mul(count.high)?,
             _ => value.high,

@@ -1,1 +1,142 @@
+use rust_decimal::Decimal;
 
+use super::*;
+use crate::clinical::rule::tests::drug;
+use crate::reply::FindingKind::{self, AboveMaximum, DoseNotChecked, WrongFrequency};
+use crate::understand::{Strength, StrengthBasis};
+
+fn aged(years: u32, kg: u32) -> Frame {
+    let (age_months, weight_kg) = (Some((years * 12).into()), (kg > 0).then(|| kg.into()));
+    Frame { patient: Patient { age_months, weight_kg, ..Patient::default() }, ..Frame::default() }
+}
+
+fn worked(dosing: &str, frame: &Frame) -> Draft {
+    let (drug, mut draft) = (drug(dosing), Draft::default());
+    let shown: Vec<_> = drug.passages().cloned().collect();
+    shown.iter().for_each(|passage| show(&mut draft, &drug, passage, frame));
+    remarks(&mut draft, &drug, &shown, frame);
+    draft
+}
+
+fn sums(dosing: &str, frame: &Frame) -> String {
+    let one = |sum: &Calculation| {
+        let high = if sum.high == sum.low { String::new() } else { format!("-{}", sum.high) };
+        let per = sum.per.map_or("", |per| if per == Per::Dose { "/dose" } else { "/day" });
+        format!("{}{high} {}{per}{}", sum.low, sum.unit, if sum.capped { "!" } else { "" })
+    };
+    worked(dosing, frame).calculations.iter().map(one).collect::<Vec<_>>().join("; ")
+}
+
+fn text(dosing: &str, frame: &Frame) -> String {
+    worked(dosing, frame).blocks.iter().map(|block| format!("{}: {}\n", block.title, block.text)).collect()
+}
+
+#[test]
+fn a_rule_gives_its_single_dose_and_its_daily_total_within_its_maximum() {
+    let cases = [
+        ("30 mg/kg/ngày, chia 3 lần", "600 mg/day; 200 mg/dose"),
+        ("30 mg/kg, chia 3 lần trong 24 giờ", "600 mg/day; 200 mg/dose"),
+        ("30 mg/kg/24 giờ, cách 6 - 8 giờ một lần", "600 mg/day; 200 mg/dose; 150 mg/dose"),
+        ("30 mg/kg/ngày, chia 3 lần, cách nhau 12 giờ", "600 mg/day"),
+        ("30 mg/kg (tối đa 450 mg) mỗi ngày, chia 3 lần", "450 mg/day!; 150 mg/dose!"),
+        ("30 mg/kg/ngày, chia 2 lần (tối đa 250 mg/lần)", "500 mg/day!; 250 mg/dose!"),
+        ("5 - 10 mg/kg x 2 lần/ngày", "100-200 mg/dose; 200-400 mg/day"),
+        ("Ngày 3 lần, mỗi lần 5 mg/kg", "100 mg/dose; 300 mg/day"),
+        ("10 mg/kg, cách 8 giờ; tối đa 450 mg/ngày", "150 mg/dose!; 450 mg/day!"),
+        ("10 mg/kg (tới 150 mg), ngày 2 lần", "150 mg/dose!; 300 mg/day!"),
+        ("10 mg/kg, cách 4 - 6 giờ; tối đa 40 mg/kg/ngày", "200 mg/dose; 800 mg/day"),
+        ("10 mg/kg, cách 6 giờ nếu cần", "200 mg/dose"),
+        ("50 mg/kg/ngày. Liều tối đa là 0,8 g/ngày", "800 mg/day!"),
+        ("Ban đầu 20 mg/kg, sau đó 5 mg/kg/ngày (tối đa 80 mg/ngày)", "400 mg/dose; 80 mg/day!"),
+        ("2 - 5 microgam/kg/phút", "40-100 microgam/phút"),
+        ("10 mg/kg, 3 lần/ngày, tối đa 500 mg", ""),
+        ("1 mg/kg/ngày cho trẻ dưới 2 tuổi và 2 mg/kg/ngày cho trẻ trên 2 tuổi", "40 mg/day"),
+        ("250 mg, 2 lần/ngày", ""),
+    ];
+    let got = cases.map(|(rule, _)| (rule, sums(&format!("Trẻ em: {rule}."), &aged(6, 20))));
+    let wrong: Vec<_> = got.iter().zip(cases).filter(|((_, got), (_, want))| got != want).map(|(got, _)| got).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn a_child_gets_no_sum_from_an_adults_rule_nor_from_another_route() {
+    assert_eq!(sums("Uống 5 mg/kg/ngày.\nNgười lớn: 6 mg/kg/ngày.", &aged(6, 20)), "");
+    let by_mouth = Frame { routes: vec![Route::Oral], ..aged(6, 20) };
+    assert_eq!(sums("Trẻ em: Uống 5 mg/kg/ngày hoặc tiêm bắp 2 mg/kg/ngày.", &by_mouth), "100 mg/day");
+}
+
+#[test]
+fn the_adults_dose_caps_a_childs_where_the_book_says_so() {
+    let dosing = "Người lớn: Liều duy nhất 1 g.\nTrẻ em: Liều duy nhất 30 mg/kg (không quá liều người lớn).";
+    assert_eq!(sums(dosing, &aged(14, 50)), "1000 mg/dose!");
+}
+
+#[test]
+fn a_maximum_that_is_not_the_rules_own_warns_and_does_not_cut() {
+    let dosing = "Người lớn: Tối đa 1 g/ngày.\nTrẻ em: 30 mg/kg/ngày.";
+    assert_eq!(sums(dosing, &aged(14, 50)), "1500 mg/day");
+    assert!(text(dosing, &aged(14, 50)).contains(words::ABOVE_ADULT_MAXIMUM));
+}
+
+#[test]
+fn a_dose_by_surface_asks_for_the_height_and_stays_weekly() {
+    let (dosing, mut frame) = ("Trẻ em: 10 mg/m2, mỗi tuần 1 lần.", aged(10, 30));
+    let shown: Vec<_> = drug(dosing).passages().cloned().collect();
+    assert!(missing_input(&shown, &frame).unwrap().text.contains("chiều cao"));
+    frame.patient.height_cm = Some(140.into());
+    assert_eq!((missing_input(&shown, &frame), sums(dosing, &frame).as_str()), (None, "10.8 mg/dose"));
+    assert!(text(dosing, &frame).contains("1,08 m² × 10 mg/m² = 10,8 mg/lần, mỗi tuần 1 lần"));
+}
+
+#[test]
+fn a_strength_gives_millilitres_or_tablets() {
+    let with = |mg: u32, per| Frame { strength: Some(Strength { mg: mg.into(), per }), ..aged(6, 20) };
+    let syrup = with(125, StrengthBasis::Millilitres(5.into()));
+    assert_eq!(sums("Trẻ em: Uống 10 mg/kg/lần.", &syrup), "200 mg/dose; 8 ml/dose");
+    assert_eq!(sums("Trẻ em: Uống 1 g/ngày, chia 2 lần.", &with(250, StrengthBasis::Piece)), "2 viên/dose");
+    assert_eq!(sums("Trẻ em: Tiêm bắp 500 mg/lần.", &with(250, StrengthBasis::Piece)), "");
+    assert_eq!(sums("Trẻ em: Uống 1 g/lần.", &with(0, StrengthBasis::Piece)), "");
+}
+
+#[test]
+fn ideal_weight_and_weak_kidneys_are_said() {
+    let dosing = "Tính liều theo cân nặng lý tưởng.\nNgười lớn: 5 mg/kg/ngày.\nSuy thận: Giảm nửa liều.";
+    let mut frame = aged(50, 60);
+    frame.patient.clearance = Some(25.into());
+    let said = text(dosing, &frame);
+    assert!(said.contains(words::BY_IDEAL_WEIGHT) && said.contains(words::NOT_ADJUSTED), "{said}");
+}
+
+fn checked(dosing: &str, frame: &Frame, single: u32, times: u32, days: u32) -> Vec<FindingKind> {
+    let [single, daily, days_a_week] = [single, single * times, days].map(|n| (n > 0).then(|| Decimal::from(n)));
+    let prescribed = Prescribed { single, daily, days_a_week, ..Prescribed::default() };
+    check_dose(&drug(dosing), &frame.patient, &prescribed).iter().map(|check| check.kind).collect()
+}
+
+#[test]
+fn a_prescription_is_held_to_the_maximum_for_its_patient() {
+    let dosing = "Người lớn: 200 - 400 mg/lần, cách 6 giờ; tối đa 1,2 g/ngày.\n\
+        Trẻ em: 10 mg/kg/lần (tối đa 300 mg/lần), cách 6 - 8 giờ; tối đa 30 mg/kg/ngày.\n\
+        Clcr < 30 ml/phút: Tối đa 600 mg/ngày.";
+    let (adult, child, mut renal) = (aged(40, 0), aged(6, 20), aged(40, 0));
+    renal.patient.clearance = Some(20.into());
+    assert_eq!(checked(dosing, &adult, 400, 3, 7), []);
+    assert_eq!(checked(dosing, &adult, 400, 4, 7), [AboveMaximum]);
+    assert_eq!(checked(dosing, &adult, 1000, 1, 7), [AboveMaximum]);
+    assert_eq!(checked(dosing, &renal, 400, 2, 7), [AboveMaximum]);
+    assert_eq!(checked(dosing, &child, 200, 3, 7), []);
+    assert_eq!(checked(dosing, &child, 200, 4, 7), [AboveMaximum]);
+    assert_eq!(checked(dosing, &aged(6, 0), 200, 3, 7), [DoseNotChecked]);
+    assert_eq!(checked(dosing, &aged(6, 0), 500, 3, 7), [AboveMaximum]);
+    assert_eq!(checked(dosing, &adult, 0, 0, 0), [DoseNotChecked]);
+    assert_eq!(checked(dosing, &adult, 400, 0, 0), [DoseNotChecked]);
+}
+
+#[test]
+fn a_weekly_dose_written_daily_is_found_and_a_daily_one_is_not() {
+    let (dosing, adult) = ("Người lớn: Uống 10 mg/ngày hoặc 70 mg mỗi tuần 1 lần.", aged(60, 0));
+    assert_eq!(checked(dosing, &adult, 10, 1, 7), []);
+    assert_eq!(checked(dosing, &adult, 70, 1, 1), []);
+    assert!(checked(dosing, &adult, 70, 1, 7).contains(&WrongFrequency));
+    assert_eq!(checked("Người lớn: Uống 10 mg mỗi tuần 1 lần; tối đa 20 mg/tuần.", &adult, 30, 1, 1), [AboveMaximum]);
+}

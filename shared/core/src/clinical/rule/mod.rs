@@ -33,6 +33,8 @@ pub struct Rule {
     pub schedule: Schedule,
     /// Given as needed, on set days or a few times only, so the schedule gives no daily total.
     pub irregular: bool,
+    /// Its words say neither what it is counted per nor how often it is given. It is read as one dose.
+    pub bare: bool,
     /// Given in courses.
     pub in_courses: bool,
     pub caps: Vec<Cap>,
@@ -94,7 +96,9 @@ pub enum Stage {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Cap {
     pub amount: Amount,
-    /// The book does not say whether it is for one dose or for the day.
+    /// It names no basis, and takes its rule's.
+    pub implied: bool,
+    /// It could as well be for the day as for one dose.
     pub unsure: bool,
     /// The id of the passage that states it, if that is another.
     pub from: Option<String>,
@@ -144,6 +148,7 @@ impl Doubt {
 /// Reads the rules of a monograph's dosing passages. A quarantined passage gets none.
 pub fn attach(passages: &mut [Passage]) {
     let mut parts = read_parts(passages);
+    link::bases(&mut parts, passages);
     link::maxima(&mut parts, passages);
     passages.iter_mut().for_each(|passage| passage.rules.clear());
     for part in parts {

@@ -17,6 +17,8 @@ use crate::text::{span_of, tokenize};
 
 /// No dosing sentence is this long, and reading one costs more than its length.
 const MOST_TOKENS: usize = 600;
+/// The words between "nồng độ" or "không dùng" and the amount that it speaks of.
+const MENTION_REACH: usize = 7;
 
 /// The rules between two semicolons or full stops.
 pub(super) struct Part {
@@ -63,7 +65,9 @@ fn period_of(label: &str) -> Option<u32> {
     let tokens = tokenize(label);
     let each = |q: &Quantity| q.role == Role::Interval && q.value == Span::of(1);
     let period = quantity::read(&tokens).into_iter().find(each)?.minutes_apart()?.low.to_u32()?;
-    (period >= DAY && tokens.iter().any(|token| token.is("lieu"))).then_some(period)
+    let has = |words: &[&str]| tokens.iter().any(|token| token.is_any(words));
+    // "Nhiều liều trong ngày" names a schedule, not a daily amount.
+    (period >= DAY && has(&["lieu"]) && !has(&["nhieu", "lan"])).then_some(period)
 }
 
 impl Reader<'_> {
@@ -135,6 +139,7 @@ impl Reader<'_> {
             stage: None,
             schedule: Schedule::Unstated,
             irregular: false,
+            bare: false,
             in_courses: self.sentence.cues.contains(&Some(Cue::Course)),
             caps: Vec::new(),
             within_adult_dose: false,
@@ -180,7 +185,7 @@ impl Reader<'_> {
         } else {
             unclear.then_some(Doubt::Basis)
         };
-        Rule { doubt, ..rule }
+        Rule { doubt, bare: unstated && over == Over::Dose && timing.is_silent(), ..rule }
     }
 
     /// The sentence doses by the week, and nothing says that this amount is an exception.
@@ -200,13 +205,12 @@ impl Reader<'_> {
                 && first.basis.body.is_some()
                 && q.basis.body.is_none()
         };
-        matches!(q.bound, Bound::Below | Bound::Above)
-            || (q.bound == Bound::Minimum)
+        matches!(q.bound, Bound::Below | Bound::Above | Bound::Minimum)
             || packs
             || clause.doses.first().is_some_and(glosses)
             || sentence.has(q.at.start.checked_sub(1), Cue::Pack)
             || sentence.has([q.at.end], Cue::Consequence)
-            || sentence.has(sentence.lead_in(q.at.start, &[",", ":", ";"]), Cue::Mention)
+            || sentence.has(sentence.lead_in(q.at.start, &[",", ":", ";"]).take(MENTION_REACH), Cue::Mention)
     }
 
     fn is_step(&self, dose: &Quantity) -> bool {
@@ -230,7 +234,7 @@ impl Reader<'_> {
             let between = clause.doses.last().map_or(0, |dose| dose.at.end)..q.at.start;
             let timed = |other: &Quantity| between.contains(&other.at.start) && other.role != Role::Amount;
             let unsure = stated.is_none() && rule.repeats() && self.sentence.quantities.iter().any(timed);
-            Cap { amount: amount(q, stated.unwrap_or(rule.amount.over)), unsure, from: None, scopes: Vec::new() }
+            Cap { amount: amount(q, stated.unwrap_or(rule.amount.over)), implied: stated.is_none(), unsure, from: None, scopes: Vec::new() }
         };
         clause.caps.iter().filter(|cap| self.is_own_cap(cap)).map(cap).collect()
     }
@@ -273,5 +277,5 @@ fn amount(q: &Quantity, over: Over) -> Amount {
 }
 
 fn who_of(scope: &Scope) -> Scope {
-    Scope { routes: Vec::new(), indications: Vec::new(), ..scope.clone() }
+    Scope { routes: Vec::new(), indications: Vec::new(), as_adult: false, ..scope.clone() }
 }

@@ -12,7 +12,7 @@ use crate::quantity::{DAY, Span, Unit, WEEK};
 use crate::wording::dose_check as words;
 
 /// Doses closer together than this allows are given under watch, and no prescription is held to their sum.
-const MOST_DOSES: u32 = 12;
+const MOST_DOSES: u32 = 8;
 
 pub(super) struct Ceiling<'a> {
     pub stated: Stated<'a>,

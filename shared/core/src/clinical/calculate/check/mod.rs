@@ -9,11 +9,11 @@ use std::sync::Arc;
 
 use rust_decimal::Decimal;
 
-use super::{body, by_route, is_renal, rules_for, sum};
+use super::{body, by_route, rules_for, sum};
 use crate::clinical::kidney;
-use crate::clinical::rule::{Kind, Over, Reach, Rule};
+use crate::clinical::rule::{Kind, Over, Reach, Rule, Stage};
 use crate::formulary::scope::Fit;
-use crate::formulary::{Drug, Passage};
+use crate::formulary::{Drug, Passage, Scope};
 use crate::patient::Patient;
 use crate::quantity::Unit;
 use crate::reply::FindingKind;
@@ -103,6 +103,14 @@ fn above_the_adult(drug: &Drug, prescribed: &Prescribed) -> Option<DoseCheck> {
 }
 
 impl Stated<'_> {
+    fn scopes(&self) -> impl Iterator<Item = &Scope> {
+        [&self.passage.scope].into_iter().chain(&self.rule.scope)
+    }
+
+    fn is_special(&self) -> bool {
+        self.scopes().any(Scope::is_special)
+    }
+
     /// Its passage names one of the patient's diseases.
     fn is_for_a_condition_of(&self, patient: &Patient) -> bool {
         let text = || fold(&format!("{} {}", self.passage.label_path(), self.passage.text));
@@ -117,9 +125,10 @@ impl<'a> Case<'a> {
         };
         let holds = |stated: &Stated| {
             let is_conditional = stated.rule.kind == Kind::Maximum(Reach::Conditional);
-            let is_for_kidneys = is_renal(&stated.passage.scope);
-            (!is_conditional || stated.is_for_a_condition_of(patient))
-                && (!is_for_kidneys || stated.passage.scope.fits(patient) == Fit::Yes)
+            let is_met = || stated.scopes().all(|scope| scope.fits(patient) == Fit::Yes);
+            // Where a frail patient starts says nothing of where they may end.
+            let limits = stated.rule.stage != Some(Stage::Initial) || !stated.rule.caps.is_empty();
+            (!is_conditional || stated.is_for_a_condition_of(patient)) && (!stated.is_special() || (limits && is_met()))
         };
         Self { patient, prescribed, drug, rules: drug.section(Section::Dosage).flat_map(stated).filter(holds).collect() }
     }
@@ -140,7 +149,7 @@ impl<'a> Case<'a> {
     /// The patient's own limits come first: those for the kidneys, or for another disease that they have.
     fn judge(&self, over: Over, amount: Decimal) -> Option<DoseCheck> {
         let is_special = |stated: &Stated| {
-            is_renal(&stated.passage.scope) || stated.rule.kind == Kind::Maximum(Reach::Conditional)
+            stated.is_special() || stated.rule.kind == Kind::Maximum(Reach::Conditional)
         };
         let (special, general): (Vec<_>, Vec<_>) = self.rules.iter().copied().partition(is_special);
         let checks = [special, general].map(|rules| self.judge_by(&rules, over, amount));

@@ -38,7 +38,7 @@ pub(super) fn find(sentences: &[Passage]) -> Vec<(usize, Quarantine)> {
 impl<'a> Line<'a> {
     fn of(sentence: &'a Passage) -> Self {
         // Brands are full of numbers that are no amounts.
-        let skipped = sentence.section == Section::Brands || !sentence.text.contains(|c: char| c.is_ascii_digit());
+        let skipped = sentence.section == Section::Brands || !sentence.text.contains(|c: char| c.is_ascii_digit() || c == '\u{fffd}');
         let tokens = if skipped { Vec::new() } else { tokenize(&sentence.text) };
         Self { quantities: quantity::read(&tokens), tokens, dosing: sentence.section == Section::Dosage }
     }
@@ -70,9 +70,9 @@ impl<'a> Line<'a> {
     /// A font's own glyph for ≥, ≤ or µ, which the converter could not map.
     fn has_unreadable_sign(&self) -> bool {
         let unreadable = |token: &Token| token.text.starts_with(|c| matches!(c, '\u{e000}'..='\u{f8ff}' | '\u{fffd}'));
-        let beside = |pair: &[Token], sign: usize| unreadable(&pair[sign]) && pair[1 - sign].number().is_some();
-        // At the start of a line it is a bullet.
-        self.tokens.windows(2).enumerate().any(|(at, pair)| beside(pair, 1) || (at > 0 && beside(pair, 0)))
+        // A private glyph that opens a sentence, with no number after it, is a bullet.
+        let is_bullet = |at: usize| at == 0 && self.tokens.get(1).is_some_and(Token::is_word);
+        self.tokens.iter().enumerate().any(|(at, token)| unreadable(token) && !is_bullet(at))
     }
 
     fn lost_comma(&self, q: &Quantity) -> bool {
@@ -81,11 +81,13 @@ impl<'a> Line<'a> {
         let zero_led = |token: &Token| token.text.len() > 1 && token.text.starts_with('0') && !token.text.contains([',', '.']);
         let opens = |at: usize| at == 0 || written[at - 1].number().is_none();
         let after_zero = q.at.start >= 2 && self.tokens[q.at.start - 2].text == "0" && self.tokens[q.at.start - 1].is(",");
+        // Outside the dosing section, a percentage or a level may well be said to fall.
+        let is_amount = is_measure && q.unit != Unit::Percent && q.basis.millilitres.is_none();
         let falls = q.value.low > q.value.high && written.iter().any(|token| token.is("-"));
         let is_rank = self.before(q).is_some_and(|word| word.is_any(&RANKS) || word.is("ngay") && !self.dosing);
         (is_measure && written.iter().enumerate().any(|(at, token)| zero_led(token) && opens(at)))
             || (is_measure && after_zero && self.dosing)
-            || (falls && !is_rank && (is_measure || (self.dosing && q.unit != Unit::Bare)))
+            || (falls && !is_rank && (is_amount || (self.dosing && q.unit != Unit::Bare)))
             || self.misses_its_range(q)
     }
 

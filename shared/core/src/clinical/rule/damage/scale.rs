@@ -35,6 +35,7 @@ struct Dose<'a> {
 
 pub(super) fn find(sentences: &[Passage]) -> Vec<(usize, Quarantine)> {
     let mut parts = read_parts(sentences);
+    link::bases(&mut parts, sentences);
     link::maxima(&mut parts, sentences);
     let clean = parts.iter().filter(|part| sentences[part.passage].quarantine.is_none());
     let doses: Vec<_> = clean
@@ -90,9 +91,7 @@ impl Dose<'_> {
     }
 
     fn is_childs(&self) -> bool {
-        let named = |population| self.scope.populations.contains(&population);
-        let young = self.scope.age.and_then(|age| age.high).is_some_and(|edge| edge.value <= Decimal::from(216));
-        (named(Population::Child) || named(Population::Newborn) || young) && !named(Population::Adult)
+        self.scope.is_for_children_only()
     }
 
     /// The most that it gives in a day, or at once, at this weight. None for a rate of infusion.
@@ -136,9 +135,9 @@ fn breaks_its_list(at: usize, doses: &[Dose]) -> bool {
 
 fn is_far_from_all(at: usize, doses: &[Dose]) -> bool {
     let dose = &doses[at];
-    // A dose for the spine or the eye is rightly far from one for a vein.
     let alike = |other: &&Dose| other.place != dose.place && other.is_like(dose);
     let others: Vec<_> = doses.iter().filter(alike).collect();
+    // A dose for the spine or the eye is rightly far from one for a vein.
     let same_route = others.iter().filter(|other| other.scope.routes == dose.scope.routes).count();
     same_route > NEAR && dose.is_apart(&others, TIMES_ALL_OTHERS, TIMES_ALL_OTHERS)
 }
