@@ -317,6 +317,8 @@ impl Line {
                 },
                 (Piece::Spent | Piece::Cue(Cue::Filler | Cue::Every | Cue::During | Cue::Divided, _), _) => continue,
                 (Piece::Cue(Cue::Punctuation, _), _) => return,
+                // Both ends of a range that lost its dash.
+                (Piece::Figure(low), true) if low.unit == Unit::Bare && low.at.end == quantity.at.start => low.bound,
                 (Piece::Figure(between), _) if between.unit.is_dose() || between.bound == Bound::Maximum => return,
                 _ if quantity.unit.is_dose() => {
                     near = false;

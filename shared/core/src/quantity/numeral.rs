@@ -24,7 +24,9 @@ pub(super) struct Numeral {
 pub(super) fn at(tokens: &[Token], start: usize) -> Option<Numeral> {
     let (value, end, in_words) = match tokens.get(start)?.number() {
         Some(number) => {
-            let (value, end) = fraction(tokens, start, number).or_else(|| grouped(tokens, start, number)).unwrap_or((number, start + 1));
+            let (value, end) = fraction(tokens, start, number)
+                .or_else(|| grouped(tokens, start, number))
+                .unwrap_or((number, start + 1));
             (value, end, false)
         }
         None => words(tokens, start).map(|(value, end)| (value, end, true))?,

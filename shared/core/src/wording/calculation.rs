@@ -5,10 +5,10 @@ use rust_decimal::Decimal;
 use crate::clinical::calculate::{Part, Sum, rounded};
 use crate::clinical::kidney::MICROMOL_IN_MG;
 use crate::clinical::rule::{Amount, Kind, Over, Rule, Schedule, Stage};
-use crate::quantity::{Body, DAY, HOUR, Span, Unit, WEEK};
-use crate::understand::{Strength, StrengthBasis};
 use crate::patient::{Creatinine, Patient};
+use crate::quantity::{Body, DAY, HOUR, Span, Unit, WEEK};
 use crate::text::show_number;
+use crate::understand::{Strength, StrengthBasis};
 use crate::vocabulary::Population;
 
 pub const DOSE_TITLE: &str = "Tính cho người bệnh này";
@@ -19,7 +19,8 @@ pub const NOT_ADJUSTED: &str =
     "Đây là liều khi thận bình thường, CHƯA chỉnh theo chức năng thận của người bệnh: xem phần suy thận.";
 pub const ABOVE_ANOTHER_MAXIMUM: &str = "Lưu ý: kết quả trên vượt một mức tối đa khác trong chuyên luận";
 pub const ABOVE_ADULT_MAXIMUM: &str = "Lưu ý: kết quả trên vượt liều cao nhất trong ngày của người lớn";
-pub const NOT_COMPUTED: &str = "Có liều theo cân nặng ở trên không đọc được chắc chắn, nên chỉ trích dẫn mà không tính.";
+pub const NOT_COMPUTED: &str =
+    "Có liều theo cân nặng ở trên không đọc được chắc chắn, nên chỉ trích dẫn mà không tính.";
 pub const BY_GESTATION: &str = "Sách chia liều trẻ sơ sinh theo tuổi thai: hãy chọn đúng dòng theo tuổi thai của trẻ.";
 pub const BY_IDEAL_WEIGHT: &str =
     "Các phép tính trên dùng cân nặng đã nhập. Chuyên luận có hướng dẫn tính liều theo cân nặng lý tưởng.";
@@ -182,7 +183,8 @@ pub fn measured(dose: &Sum, mg: Span, strength: Strength, value: Span, exact: bo
         StrengthBasis::Piece => ("viên hoặc gói".to_owned(), Unit::Tablet),
     };
     let (sign, strength, unit) = (if exact { "=" } else { "≈" }, show_number(strength.mg), unit_over(unit, dose.over));
-    let aside = if awkward { " (không tròn nửa viên: nên chọn hàm lượng hoặc dạng thuốc khác)" } else { "" };
+    let aside =
+        if awkward { " (không tròn nửa viên: nên chọn hàm lượng hoặc dạng thuốc khác)" } else { "" };
     format!("Quy đổi: {mg} mg ÷ ({strength} mg/{per}) {sign} {value} {unit}{}{aside}", how_often(dose.schedule))
 }
 

@@ -39,7 +39,14 @@ pub fn prescribed(drug: &str, amount: Decimal, unit: Unit, over: Over) -> String
     format!("{drug}: đơn kê {} {}", show_number(amount), unit_over(unit, over))
 }
 
-pub fn ceiling(amount: &Amount, size: Option<Decimal>, times: Decimal, value: Decimal, unit: Unit, over: Over) -> String {
+pub fn ceiling(
+    amount: &Amount,
+    size: Option<Decimal>,
+    times: Decimal,
+    value: Decimal,
+    unit: Unit,
+    over: Over,
+) -> String {
     let top = Amount { value: Span::of(amount.value.high), ..*amount };
     let how = match times {
         _ if times > Decimal::ONE => format!(" × {} lần", show_number(times)),
@@ -56,7 +63,9 @@ pub fn above_maximum(prescribed: &str, limit: &str) -> String {
 }
 
 pub fn above_highest(prescribed: &str, highest: &str) -> String {
-    format!("{prescribed}, cao hơn liều cao nhất đọc được trong chuyên luận ({highest}). Sách không gọi đó là mức tối đa; hãy kiểm tra lại.")
+    format!(
+        "{prescribed}, cao hơn liều cao nhất đọc được trong chuyên luận ({highest}). Sách không gọi đó là mức tối đa; hãy kiểm tra lại."
+    )
 }
 
 pub fn but_higher_elsewhere(highest: &str) -> String {
@@ -64,6 +73,12 @@ pub fn but_higher_elsewhere(highest: &str) -> String {
 }
 
 pub fn written_daily(drug: &str, has_daily_rules: bool) -> String {
-    let aside = if has_daily_rules { " Liều hằng ngày trong sách là của chỉ định hoặc mức liều khác." } else { "" };
-    format!("{drug}: đơn kê dùng hằng ngày, trong khi sách cho dùng theo tuần.{aside} Hãy xác nhận lại với người kê đơn.")
+    let aside = if has_daily_rules {
+        " Liều hằng ngày trong sách là của chỉ định hoặc mức liều khác."
+    } else {
+        ""
+    };
+    format!(
+        "{drug}: đơn kê dùng hằng ngày, trong khi sách cho dùng theo tuần.{aside} Hãy xác nhận lại với người kê đơn."
+    )
 }

@@ -39,7 +39,12 @@ pub(super) fn warn(draft: &mut Draft, drug: &Drug, passage: &Passage, rule: &Rul
 }
 
 /// The highest fixed daily amount for an adult by this route, if the book states a maximum at all.
-fn adult_maximum<'a>(drug: &'a Drug, rule: &Rule, own: &Passage, child: &Patient) -> Option<(Decimal, &'a Arc<Passage>)> {
+fn adult_maximum<'a>(
+    drug: &'a Drug,
+    rule: &Rule,
+    own: &Passage,
+    child: &Patient,
+) -> Option<(Decimal, &'a Arc<Passage>)> {
     let adult = Patient { named: [Population::Adult].into(), ..Patient::default() };
     let (mut highest, mut is_stated) = (None, false);
     for passage in drug.section(Section::Dosage) {

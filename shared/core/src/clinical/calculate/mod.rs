@@ -29,11 +29,15 @@ use crate::patient::Patient;
 use crate::quantity::{Body, DAY, Span};
 use crate::reply::{BlockKind, Calculation, CalculationKind, Per};
 use crate::understand::Frame;
-use crate::vocabulary::{Population, Route};
+use crate::vocabulary::Route;
 use crate::wording::calculation as words;
 
 /// The rules of a passage that may be computed for this patient, by any of these routes.
-pub fn rules_for<'a>(passage: &'a Passage, patient: &'a Patient, routes: &'a [Route]) -> impl Iterator<Item = &'a Rule> {
+pub fn rules_for<'a>(
+    passage: &'a Passage,
+    patient: &'a Patient,
+    routes: &'a [Route],
+) -> impl Iterator<Item = &'a Rule> {
     let fits = move |scope: &Scope| scope.fits(patient) != Fit::No && by_route(&scope.routes, routes);
     let usable = !passage.rules.is_empty() && passage.is_servable() && fits(&passage.scope);
     passage.rules.iter().filter(move |rule| usable && rule.doubt.is_none() && rule.scope.as_ref().is_none_or(fits))
@@ -109,7 +113,8 @@ fn push(draft: &mut Draft, drug: &Drug, passage: &Arc<Passage>, lines: Vec<Line>
         // With one dose a day, the day's total would only repeat the line above.
         let repeats = sum.part == Part::Total && single == Some((kind, sum.value));
         text.extend((!repeats).then(|| words::cited(&sum.working, citation, source)));
-        single = (sum.part == Part::Single && sum.schedule.doses_in(DAY) == Some(Span::of(1))).then_some((kind, sum.value));
+        single =
+            (sum.part == Part::Single && sum.schedule.doses_in(DAY) == Some(Span::of(1))).then_some((kind, sum.value));
         draft.calculations.push(Calculation {
             kind,
             low: sum.value.low.to_f64().unwrap_or_default(),

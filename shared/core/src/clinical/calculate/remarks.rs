@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use rust_decimal::Decimal;
 
-use super::{rules_for};
+use super::rules_for;
 use crate::answer::{Draft, Question};
 use crate::clinical::kidney;
 use crate::clinical::rule::{Doubt, Rule};
@@ -48,7 +48,8 @@ pub fn remarks(draft: &mut Draft, drug: &Drug, shown: &[Arc<Passage>], frame: &F
     {
         draft.note(words::would_need(&missing));
     }
-    let unread = |rule: &Rule| rule.amount.body.is_some() && !rule.is_maximum() && rule.doubt.is_some_and(Doubt::is_of_a_dose);
+    let unread =
+        |rule: &Rule| rule.amount.body.is_some() && !rule.is_maximum() && rule.doubt.is_some_and(Doubt::is_of_a_dose);
     if patient.weight_kg.is_some() && shown.iter().any(|passage| passage.rules.iter().any(unread)) {
         draft.note(words::NOT_COMPUTED);
     }
@@ -67,7 +68,9 @@ pub fn remarks(draft: &mut Draft, drug: &Drug, shown: &[Arc<Passage>], frame: &F
 /// The patient's kidneys are weak, the monograph speaks of that, and this passage does not.
 pub(super) fn needs_renal_change(drug: &Drug, passage: &Passage, patient: &Patient) -> bool {
     let is_weak = patient.clearance.map_or(patient.is(Population::Renal), |clearance| clearance < NORMAL_CLEARANCE);
-    (is_weak || patient.dialysis) && !passage.scope.is_renal() && drug.section(Section::Dosage).any(|p| p.scope.is_renal())
+    (is_weak || patient.dialysis)
+        && !passage.scope.is_renal()
+        && drug.section(Section::Dosage).any(|p| p.scope.is_renal())
 }
 
 fn doses<'a>(shown: &'a [Arc<Passage>], frame: &'a Frame) -> impl Iterator<Item = &'a Rule> {

@@ -98,7 +98,9 @@ impl<'a> Worker<'a> {
             return Some(Outcome::UnsureMaximum);
         }
         let mut sums = match amount.over {
-            _ if matches!(kind, Kind::Maximum(_)) => vec![self.sum(Part::Most, amount.over, Schedule::Unstated, figure)],
+            _ if matches!(kind, Kind::Maximum(_)) => {
+                vec![self.sum(Part::Most, amount.over, Schedule::Unstated, figure)]
+            }
             Over::Dose => self.add_up(figure)?,
             over => self.divide(figure, over)?,
         };
@@ -126,7 +128,8 @@ impl<'a> Worker<'a> {
         let mut sums = Vec::new();
         if let Some(count) = self.steady_count(DAY) {
             let value = single.value.times(count)?;
-            let working = words::added_up(rounded(single.value, single.cut_by.is_some()), self.rule.amount.unit, count, value);
+            let working =
+                words::added_up(rounded(single.value, single.cut_by.is_some()), self.rule.amount.unit, count, value);
             let daily = Figure { value, working, cut_by: single.cut_by };
             let same = |limit: &Limit| (limit.cap.amount.over == Over::DAY).then(|| (limit.value, String::new()));
             sums.push(self.sum(Part::Total, Over::DAY, Schedule::Unstated, self.cut(daily, Over::DAY, same)));
@@ -137,7 +140,9 @@ impl<'a> Worker<'a> {
 
     fn divide(&self, total: Figure<'a>, over: Over) -> Option<Vec<Sum>> {
         let (count, period) = match self.rule.schedule {
-            Schedule::Times(count, period) if period.is_none_or(|period| over == Over::Period(period)) => (Some(count), period),
+            Schedule::Times(count, period) if period.is_none_or(|period| over == Over::Period(period)) => {
+                (Some(count), period)
+            }
             _ => (None, None),
         };
         let total = self.cut(total, over, |limit| match (limit.cap.amount.over, over) {
@@ -152,7 +157,8 @@ impl<'a> Worker<'a> {
         let mut sums = Vec::new();
         for count in counts.into_iter().flatten().take(MOST_DIVISIONS as usize) {
             let value = total.value.over(Span::of(count))?;
-            let working = words::divided(rounded(total.value, total.cut_by.is_some()), self.rule.amount.unit, count, value);
+            let working =
+                words::divided(rounded(total.value, total.cut_by.is_some()), self.rule.amount.unit, count, value);
             let single = Figure { value, working, cut_by: total.cut_by };
             let same = |limit: &Limit| (limit.cap.amount.over == Over::Dose).then(|| (limit.value, String::new()));
             let schedule = Schedule::Times(Span::of(count), period);
@@ -165,8 +171,11 @@ impl<'a> Worker<'a> {
 
     /// Cuts a figure to the lowest limit. `allowed` gives what a limit leaves for this figure, and how.
     fn cut(&self, figure: Figure<'a>, over: Over, allowed: impl Fn(&Limit) -> Option<(Decimal, String)>) -> Figure<'a> {
-        let lowest = self.limits.iter().filter_map(|limit| Some((limit, allowed(limit)?))).min_by_key(|(_, left)| left.0);
-        let Some((limit, (most, how))) = lowest.filter(|(_, (most, _))| *most < figure.value.high) else { return figure };
+        let lowest =
+            self.limits.iter().filter_map(|limit| Some((limit, allowed(limit)?))).min_by_key(|(_, left)| left.0);
+        let Some((limit, (most, how))) = lowest.filter(|(_, (most, _))| *most < figure.value.high) else {
+            return figure;
+        };
         let value = Span { low: figure.value.low.min(most), high: most };
         let size = limit.cap.amount.body.and_then(|body| body::size(body, self.patient));
         let cut = words::cut_to(&limit.cap.amount, size, &how, rounded(value, true), self.rule.amount.unit, over);
@@ -181,7 +190,8 @@ impl<'a> Worker<'a> {
         };
         let tells = |limit: &&Limit| {
             let over = limit.cap.amount.over;
-            let by_body = self.limits.iter().any(|other| other.cap.amount.over == over && other.cap.amount.body.is_some());
+            let by_body =
+                self.limits.iter().any(|other| other.cap.amount.over == over && other.cap.amount.body.is_some());
             let is_reached = sums.iter().any(|sum| sum.over == over && sum.capped);
             !is_reached && (by_body || (limit.cap.from.is_some() && self.rule.amount.body.is_some()))
         };

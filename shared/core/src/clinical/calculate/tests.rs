@@ -117,7 +117,7 @@ fn checked(dosing: &str, frame: &Frame, single: u32, times: u32, days: u32) -> V
 fn a_prescription_is_held_to_the_maximum_for_its_patient() {
     let dosing = "Người lớn: 200 - 400 mg/lần, cách 6 giờ; tối đa 1,2 g/ngày.\n\
         Trẻ em: 10 mg/kg/lần (tối đa 300 mg/lần), cách 6 - 8 giờ; tối đa 30 mg/kg/ngày.\n\
-        Clcr < 30 ml/phút: Tối đa 600 mg/ngày.";
+        Người lớn, Clcr < 30 ml/phút: Tối đa 600 mg/ngày.";
     let (adult, child, mut renal) = (aged(40, 0), aged(6, 20), aged(40, 0));
     renal.patient.clearance = Some(20.into());
     assert_eq!(checked(dosing, &adult, 400, 3, 7), []);

@@ -12,7 +12,8 @@ const REACH_OF_A_COUNT: usize = 16;
 
 /// A bare amount beside daily ones may be daily too, and to call it one dose would multiply it.
 pub(super) fn bases(parts: &mut [Part], passages: &[Passage]) {
-    let places: Vec<_> = parts.iter().enumerate().flat_map(|(at, p)| (0..p.rules.len()).map(move |n| (at, n))).collect();
+    let places: Vec<_> =
+        parts.iter().enumerate().flat_map(|(at, p)| (0..p.rules.len()).map(move |n| (at, n))).collect();
     for (place, &(at, n)) in places.iter().enumerate() {
         let (part, rule) = (&parts[at], &parts[at].rules[n]);
         if !rule.bare || rule.doubt.is_some() {
@@ -21,12 +22,16 @@ pub(super) fn bases(parts: &mut [Part], passages: &[Passage]) {
         let neighbour = |place: Option<usize>| {
             let &(other, n) = places.get(place?)?;
             let same_use = passages[parts[other].passage].scope.indications == passages[part.passage].scope.indications;
-            Some(&parts[other].rules[n]).filter(|o| o.amount.body == rule.amount.body).map(|o| (o, other.abs_diff(at), same_use))
+            Some(&parts[other].rules[n])
+                .filter(|o| o.amount.body == rule.amount.body)
+                .map(|o| (o, other.abs_diff(at), same_use))
         };
         let (before, after) = (neighbour(place.checked_sub(1)), neighbour(Some(place + 1)));
-        let by_period = |other: &Rule| other.doubt.is_none() && matches!(other.amount.over, Over::Period(p) if p >= DAY);
+        let by_period =
+            |other: &Rule| other.doubt.is_none() && matches!(other.amount.over, Over::Period(p) if p >= DAY);
         let is_raised = rule.kind == Kind::UpTo || rule.stage == Some(Stage::Raised);
-        let follows = before.filter(|(other, apart, same_use)| by_period(other) && *apart <= 1 && (*same_use || is_raised));
+        let follows =
+            before.filter(|(other, apart, same_use)| by_period(other) && *apart <= 1 && (*same_use || is_raised));
         let precedes = after.is_some_and(|(other, apart, _)| {
             let is_next_stage = matches!(other.stage, Some(Stage::Then | Stage::Maintenance));
             by_period(other) && apart == 0 && !is_next_stage && !other.is_maximum()
@@ -69,16 +74,24 @@ pub(super) fn maxima(parts: &mut [Part], passages: &[Passage]) {
     }
 }
 
-fn hand_back(maximum: &Rule, source: &Passage, opens_sentence: bool, before: &mut [Part], passages: &[Passage]) -> bool {
+fn hand_back(
+    maximum: &Rule,
+    source: &Passage,
+    opens_sentence: bool,
+    before: &mut [Part],
+    passages: &[Passage],
+) -> bool {
     let is_count = maximum.amount.unit == Unit::Times;
     let alike = |other: &Amount| {
-        (other.body, other.over, other.unit.base()) == (maximum.amount.body, maximum.amount.over, maximum.amount.unit.base())
+        (other.body, other.over, other.unit.base())
+            == (maximum.amount.body, maximum.amount.over, maximum.amount.unit.base())
     };
     let (mut linked, mut same_sentence) = (false, !opens_sentence);
     for part in before.iter_mut().rev().take(if is_count { REACH_OF_A_COUNT } else { REACH }) {
         let passage = &passages[part.passage];
         let closed = |rule: &Rule| {
-            (rule.is_maximum() && alike(&rule.amount)) || rule.caps.iter().any(|cap| cap.scopes.is_empty() && alike(&cap.amount))
+            (rule.is_maximum() && alike(&rule.amount))
+                || rule.caps.iter().any(|cap| cap.scopes.is_empty() && alike(&cap.amount))
         };
         let restricted = maximum.scope.is_some() && !is_count;
         let ages = source.scope.ages().zip(passage.scope.ages());
@@ -100,13 +113,14 @@ fn hand_back(maximum: &Rule, source: &Passage, opens_sentence: bool, before: &mu
             }
             let stated = maximum.doubt.is_none();
             let is_met = |scope: &Scope| [&passage.scope].into_iter().chain(&rule.scope).any(|own| implies(own, scope));
-            let scopes = [&source.scope].into_iter().chain(&maximum.scope).filter(|scope| !is_met(scope)).cloned().collect();
+            let scopes =
+                [&source.scope].into_iter().chain(&maximum.scope).filter(|scope| !is_met(scope)).cloned().collect();
             rule.caps.push(Cap {
                 amount: Amount { over: if stated { maximum.amount.over } else { rule.amount.over }, ..maximum.amount },
                 unsure: !stated && rule.repeats(),
                 from: (source.id != passage.id).then(|| source.id.clone()),
                 implied: !stated,
- scopes,
+                scopes,
             });
         }
         same_sentence &= !part.opens_sentence;
@@ -146,5 +160,11 @@ fn adult_dose(child: &Rule, passage: &Passage, before: &[Part], passages: &[Pass
     });
     let (source, adult) = found.next().filter(|(_, adult)| adult.amount.over == child.amount.over)?;
     let from = (source.id != passage.id).then(|| source.id.clone());
-    found.next().is_none().then_some(Cap { amount: adult.amount, unsure: false, implied: false, from, scopes: Vec::new() })
+    found.next().is_none().then_some(Cap {
+        amount: adult.amount,
+        unsure: false,
+        implied: false,
+        from,
+        scopes: Vec::new(),
+    })
 }

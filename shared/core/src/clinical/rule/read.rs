@@ -90,9 +90,11 @@ impl Reader<'_> {
             let scope = Some(Scope { routes: own.routes, ..self.who.clone() }).filter(|s| *s != Scope::default());
             let outer = clause.outer.filter(|_| timings[place].is_silent());
             let timing = &timings[outer.unwrap_or(place)];
-            let divided_later = clauses.iter().zip(&timings).skip(place + 1).take_while(|(later, _)| {
-                !sentence.has(later.places.first().copied(), Cue::Then)
-            });
+            let divided_later = clauses
+                .iter()
+                .zip(&timings)
+                .skip(place + 1)
+                .take_while(|(later, _)| !sentence.has(later.places.first().copied(), Cue::Then));
             let unclear = timing.is_silent() && { divided_later }.any(|(_, timing)| timing.divided);
 
             let start = rules.len();
@@ -191,7 +193,8 @@ impl Reader<'_> {
     /// The sentence doses by the week, and nothing says that this amount is an exception.
     fn may_be_weekly(&self, rule: &Rule) -> bool {
         let is_weekly = |q: &Quantity| q.basis.period == Some(WEEK);
-        let within_days = rule.schedule.cycle().is_none_or(|cycle| cycle < DAY.into()) && rule.schedule != Schedule::Once;
+        let within_days =
+            rule.schedule.cycle().is_none_or(|cycle| cycle < DAY.into()) && rule.schedule != Schedule::Once;
         let weekly = self.labelled == Some(WEEK) || self.sentence.quantities.iter().any(is_weekly);
         weekly && within_days && !matches!(rule.amount.over, Over::Period(_))
     }
@@ -216,13 +219,17 @@ impl Reader<'_> {
     fn is_step(&self, dose: &Quantity) -> bool {
         let passed = ["lieu", "khoang", "moi", "lan", "ngay", "tuan", "tu"];
         let word = (0..dose.at.start).rfind(|at| !self.sentence.tokens[*at].is_any(&passed));
-        word.is_some_and(|at| self.sentence.cue(at) == Some(Cue::Step) || self.sentence.tokens[at].is_any(&["tang", "them"]))
+        word.is_some_and(|at| {
+            self.sentence.cue(at) == Some(Cue::Step) || self.sentence.tokens[at].is_any(&["tang", "them"])
+        })
     }
 
     /// A level in the blood, a lifetime's total or another drug's maximum is no cap.
     fn is_own_cap(&self, cap: &Quantity) -> bool {
         let lead_in = self.sentence.lead_in(cap.at.start, &[",", ":", ";"]);
-        let is_level = |at: usize| self.sentence.cue(at) == Some(Cue::Mention) && self.sentence.tokens[at].is_any(&["nong", "tich"]);
+        let is_level = |at: usize| {
+            self.sentence.cue(at) == Some(Cue::Mention) && self.sentence.tokens[at].is_any(&["nong", "tich"])
+        };
         !{ lead_in }.any(is_level) && self.names.whose(&self.sentence, cap) != Some(Whose::Other)
     }
 
@@ -234,7 +241,13 @@ impl Reader<'_> {
             let between = clause.doses.last().map_or(0, |dose| dose.at.end)..q.at.start;
             let timed = |other: &Quantity| between.contains(&other.at.start) && other.role != Role::Amount;
             let unsure = stated.is_none() && rule.repeats() && self.sentence.quantities.iter().any(timed);
-            Cap { amount: amount(q, stated.unwrap_or(rule.amount.over)), implied: stated.is_none(), unsure, from: None, scopes: Vec::new() }
+            Cap {
+                amount: amount(q, stated.unwrap_or(rule.amount.over)),
+                implied: stated.is_none(),
+                unsure,
+                from: None,
+                scopes: Vec::new(),
+            }
         };
         clause.caps.iter().filter(|cap| self.is_own_cap(cap)).map(cap).collect()
     }
@@ -242,13 +255,16 @@ impl Reader<'_> {
     fn stated_over(&self, cap: &Quantity) -> Option<Over> {
         let sentence = &self.sentence;
         let beside = |q: &&Quantity| {
-            (cap.at.end..cap.at.end + 3).contains(&q.at.start) && sentence.brackets[q.at.start] == sentence.brackets[cap.at.start]
+            (cap.at.end..cap.at.end + 3).contains(&q.at.start)
+                && sentence.brackets[q.at.start] == sentence.brackets[cap.at.start]
         };
         let next = sentence.quantities.iter().find(beside).filter(|next| next.bound == Bound::Exact);
         match (cap.basis.period, next.map(|next| next.role)) {
             _ if cap.basis.dose => Some(Over::Dose),
             (Some(period), _) => Some(Over::Period(period)),
-            _ if cap.basis.other || sentence.has(sentence.lead_in(cap.at.start, &[",", ";"]), Cue::Total) => Some(Over::Course),
+            _ if cap.basis.other || sentence.has(sentence.lead_in(cap.at.start, &[",", ";"]), Cue::Total) => {
+                Some(Over::Course)
+            }
             (None, Some(Role::Frequency | Role::Interval | Role::Once)) => Some(Over::Dose),
             (None, _) => None,
         }

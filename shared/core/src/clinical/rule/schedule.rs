@@ -111,7 +111,9 @@ impl Timing {
         let longest = self.stated.iter().copied().rev().max_by_key(|schedule| schedule.cycle()).unwrap_or_default();
         let long_cycle = longest.cycle().and_then(|cycle| cycle.to_u32()).filter(|cycle| *cycle >= DAY);
         let period = match (dose.basis.dose, dose.basis.period) {
-            (true, Some(period)) if self.is_silent() => return Some((Over::Dose, Schedule::Times(Span::of(1), Some(period)))),
+            (true, Some(period)) if self.is_silent() => {
+                return Some((Over::Dose, Schedule::Times(Span::of(1), Some(period))));
+            }
             (true, Some(period)) if self.divided => Some(period),
             (true, None) if self.divided => return self.parts(None).map(|_| (Over::Dose, self.per_dose(longest))),
             (true, _) => return Some((Over::Dose, self.per_dose(longest))),
@@ -119,7 +121,8 @@ impl Timing {
             (false, None) if self.divided || self.total => long_cycle.or(labelled),
             (false, None) if self.is_silent() && labelled.is_some() => labelled,
             (false, None) => {
-                let repeats = labelled.and_then(|period| longest.doses_in(period)).is_some_and(|n| n.high > Decimal::ONE);
+                let repeats =
+                    labelled.and_then(|period| longest.doses_in(period)).is_some_and(|n| n.high > Decimal::ONE);
                 return (!repeats).then(|| (Over::Dose, self.per_dose(longest)));
             }
         };
@@ -134,7 +137,9 @@ impl Timing {
     /// "2 lần/ngày hoặc 3 lần/ngày" is one schedule, and a count with no period is none.
     fn per_dose(&self, longest: Schedule) -> Schedule {
         match longest {
-            Schedule::Times(count, Some(period)) => Schedule::Times(self.parts(Some(period)).unwrap_or(count), Some(period)),
+            Schedule::Times(count, Some(period)) => {
+                Schedule::Times(self.parts(Some(period)).unwrap_or(count), Some(period))
+            }
             Schedule::Times(_, None) => Schedule::Unstated,
             other => other,
         }

@@ -2,7 +2,8 @@ use std::sync::Arc;
 
 use super::*;
 use crate::formulary::passages::derive;
-use crate::formulary::{BlockKind, Drug, DrugRef, Pages, Place, Quarantine, SourceBlock, SourceMonograph};
+use crate::formulary::source::{BlockKind, Place, SourceBlock, SourceMonograph};
+use crate::formulary::{Drug, DrugRef, Pages, Quarantine};
 
 /// A made-up drug whose dosing section has one paragraph for each line of `dosing`.
 pub(crate) fn drug(dosing: &str) -> Drug {

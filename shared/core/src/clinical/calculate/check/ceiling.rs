@@ -66,7 +66,8 @@ impl<'a> Ceiling<'a> {
         let own = times(&rule.amount).and_then(|times| worked(&rule.amount, times, is_limit, None));
         // A fixed dose may be raised to its maximum. A dose by weight is not freed by the adult's figure beside it.
         let is_freed = caps.iter().any(|(_, by_body, direct)| *direct && (*by_body || rule.amount.body.is_none()));
-        let own = own.filter(|_| !is_freed).map(|own| Self { is_stated: own.is_stated || !caps.is_empty(), ..own });
+        let is_capped = caps.iter().any(|(cap, ..)| cap.is_stated);
+        let own = own.filter(|_| !is_freed).map(|own| Self { is_stated: own.is_stated || is_capped, ..own });
         caps.into_iter().map(|(ceiling, ..)| ceiling).chain(own).min_by_key(|ceiling| ceiling.value)
     }
 

@@ -130,7 +130,12 @@ impl<'a> Case<'a> {
             let limits = stated.rule.stage != Some(Stage::Initial) || !stated.rule.caps.is_empty();
             (!is_conditional || stated.is_for_a_condition_of(patient)) && (!stated.is_special() || (limits && is_met()))
         };
-        Self { patient, prescribed, drug, rules: drug.section(Section::Dosage).flat_map(stated).filter(holds).collect() }
+        Self {
+            patient,
+            prescribed,
+            drug,
+            rules: drug.section(Section::Dosage).flat_map(stated).filter(holds).collect(),
+        }
     }
 
     /// What is prescribed, on each basis that the book can be asked about.
@@ -148,9 +153,7 @@ impl<'a> Case<'a> {
 
     /// The patient's own limits come first: those for the kidneys, or for another disease that they have.
     fn judge(&self, over: Over, amount: Decimal) -> Option<DoseCheck> {
-        let is_special = |stated: &Stated| {
-            stated.is_special() || stated.rule.kind == Kind::Maximum(Reach::Conditional)
-        };
+        let is_special = |stated: &Stated| stated.is_special() || stated.rule.kind == Kind::Maximum(Reach::Conditional);
         let (special, general): (Vec<_>, Vec<_>) = self.rules.iter().copied().partition(is_special);
         let checks = [special, general].map(|rules| self.judge_by(&rules, over, amount));
         checks.into_iter().flatten().min_by_key(|check| check.kind)
@@ -203,7 +206,9 @@ impl<'a> Case<'a> {
         let lacking = self.rules.iter().find(|stated| Ceiling::lacks_a_measure(stated.rule, self.patient));
         let is_held_back = |passage: &Arc<Passage>| {
             let scope = &passage.scope;
-            passage.quarantine.is_some() && scope.fits(self.patient) != Fit::No && by_route(&scope.routes, &self.prescribed.routes)
+            passage.quarantine.is_some()
+                && scope.fits(self.patient) != Fit::No
+                && by_route(&scope.routes, &self.prescribed.routes)
         };
         let is_child = self.patient.is(Population::Child);
         Some(match lacking {

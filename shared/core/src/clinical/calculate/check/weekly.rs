@@ -19,7 +19,8 @@ pub(super) fn written_daily(case: &Case) -> Option<DoseCheck> {
     case.prescribed.days_a_week.filter(|days| *days >= MOST_DAYS.into())?;
     let doses = case.rules.iter().filter(|stated| !stated.rule.is_maximum());
     let (weekly, others): (Vec<&Stated>, Vec<_>) = doses.partition(|stated| stated.rule.is_weekly());
-    let daily: Vec<_> = others.into_iter().filter(|s| s.rule.amount.over == Over::DAY || s.rule.schedule.cycle().is_some()).collect();
+    let daily: Vec<_> =
+        others.into_iter().filter(|s| s.rule.amount.over == Over::DAY || s.rule.schedule.cycle().is_some()).collect();
     let is_theirs = |stated: &&&Stated| stated.is_for_a_condition_of(case.patient);
     if daily.iter().any(|stated| is_theirs(&stated)) {
         return None;

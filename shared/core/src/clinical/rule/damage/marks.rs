@@ -38,7 +38,8 @@ pub(super) fn find(sentences: &[Passage]) -> Vec<(usize, Quarantine)> {
 impl<'a> Line<'a> {
     fn of(sentence: &'a Passage) -> Self {
         // Brands are full of numbers that are no amounts.
-        let skipped = sentence.section == Section::Brands || !sentence.text.contains(|c: char| c.is_ascii_digit() || c == '\u{fffd}');
+        let skipped = sentence.section == Section::Brands
+            || !sentence.text.contains(|c: char| c.is_ascii_digit() || c == '\u{fffd}');
         let tokens = if skipped { Vec::new() } else { tokenize(&sentence.text) };
         Self { quantities: quantity::read(&tokens), tokens, dosing: sentence.section == Section::Dosage }
     }
@@ -78,9 +79,11 @@ impl<'a> Line<'a> {
     fn lost_comma(&self, q: &Quantity) -> bool {
         let written = &self.tokens[q.at.clone()];
         let is_measure = matches!(q.unit.base(), Unit::Milligram | Unit::Millilitre | Unit::Millimole | Unit::Percent);
-        let zero_led = |token: &Token| token.text.len() > 1 && token.text.starts_with('0') && !token.text.contains([',', '.']);
+        let zero_led =
+            |token: &Token| token.text.len() > 1 && token.text.starts_with('0') && !token.text.contains([',', '.']);
         let opens = |at: usize| at == 0 || written[at - 1].number().is_none();
-        let after_zero = q.at.start >= 2 && self.tokens[q.at.start - 2].text == "0" && self.tokens[q.at.start - 1].is(",");
+        let after_zero =
+            q.at.start >= 2 && self.tokens[q.at.start - 2].text == "0" && self.tokens[q.at.start - 1].is(",");
         // Outside the dosing section, a percentage or a level may well be said to fall.
         let is_amount = is_measure && q.unit != Unit::Percent && q.basis.millilitres.is_none();
         let falls = q.value.low > q.value.high && written.iter().any(|token| token.is("-"));

@@ -108,7 +108,8 @@ impl Dose<'_> {
             let doses = doses.map_or(Decimal::ONE, |count| count.high.min(Decimal::from(6)));
             in_base(amount).filter(|_| !is_rate)?.high.checked_mul(size)?.checked_mul(doses)
         };
-        let caps = self.rule.caps.iter().map(|cap| &cap.amount).filter(|cap| cap.unit.base() == self.rule.amount.unit.base());
+        let caps =
+            self.rule.caps.iter().map(|cap| &cap.amount).filter(|cap| cap.unit.base() == self.rule.amount.unit.base());
         let (own, cap) = (sized(&self.rule.amount)?, caps.filter_map(sized).min());
         // An adult may be given up to the maximum; a child is given no more than it.
         Some(cap.map_or(own, |cap| if self.is_childs() { own.min(cap) } else { own.max(cap) }))
@@ -145,7 +146,9 @@ fn is_far_from_all(at: usize, doses: &[Dose]) -> bool {
 fn is_above_the_adult(dose: &Dose, doses: &[Dose]) -> bool {
     let Some(own) = dose.is_childs().then(|| dose.most(usual_weight(dose.scope))).flatten() else { return false };
     let is_adults = |other: &&Dose| {
-        !other.is_childs() && other.member == dose.member && other.rule.amount.unit.base() == dose.rule.amount.unit.base()
+        !other.is_childs()
+            && other.member == dose.member
+            && other.rule.amount.unit.base() == dose.rule.amount.unit.base()
     };
     let adult = doses.iter().filter(is_adults).filter_map(|other| other.most(ADULT_KG.into())).max();
     adult.is_some_and(|adult| exceeds(own, TIMES_THE_ADULT, adult))
