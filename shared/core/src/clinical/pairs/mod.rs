@@ -1,36 +1,129 @@
 //! What the book and the official list say of two drugs used together.
+//!
+//! Each drug becomes a [`Party`]. `search` looks for each in the other's monograph, `official` looks both up in the
+//! operator's list, and `show` writes the result.
 
+mod excerpt;
+mod official;
+mod party;
+mod search;
+mod show;
+
+pub use official::OfficialIndex;
+pub use party::Party;
+pub(super) use show::show;
+
+use super::classes::Via;
 use crate::answer::Draft;
-use crate::formulary::{Formulary, PackError, names};
-use crate::reply::{BlockKind, Reason};
+use crate::formulary::{Formulary, PackError};
+use crate::reply::{LookupStatus, PairStatus, Reason};
 use crate::understand::Frame;
 use crate::vocabulary::Section;
+use crate::wording::pairs as words;
+use search::Evidence;
 
-/// The official list, by the names in its cells.
-#[derive(Debug, Default)]
-pub struct OfficialIndex;
+/// All that was found for two drugs.
+pub(super) struct Checked<'a> {
+    parties: [&'a Party; 2],
+    /// Each with the side whose monograph it is from. What the book forbids is first.
+    evidence: Vec<(usize, Evidence)>,
+    /// Places in the official list.
+    rows: Vec<usize>,
+}
 
 /// Answers for every pair among the frame's drugs, known or not.
 pub fn answer(draft: &mut Draft, formulary: &Formulary, frame: &Frame) -> Result<Reason, PackError> {
-    for named in &frame.drugs {
-        let drug = formulary.drug(named)?;
-        let others: Vec<_> = keys(frame).filter(|key| *key != names::key(&named.name)).collect();
-        for passage in drug.section(Section::Interactions) {
-            if passage.text.split(' ').any(|word| others.contains(&names::key(word))) {
-                draft.quote(BlockKind::Quote, &drug, passage);
-            }
+    let parties = Party::all_of(formulary, frame)?;
+    for unknown in frame.unknown_drugs.iter().filter(|unknown| !unknown.ingredients.is_empty()) {
+        draft.note(words::combination(&unknown.typed, &unknown.ingredients));
+    }
+    for (a, b) in each_two(&parties).map(|(a, b)| (&parties[a], &parties[b])) {
+        if a.identity.shares_ingredient(&b.identity) {
+            draft.note(words::same_ingredient(&a.name, &b.name));
+        } else if let Some(class) = a.identity.shared_class(&b.identity, |class| class.duplicates()) {
+            draft.note(words::same_class(&a.name, &b.name, class.title()));
         }
     }
-    Ok(if draft.citations.is_empty() { Reason::NoInteractionEvidence } else { Reason::Quoted })
+    show(draft, formulary, &check(formulary, &parties)?)?;
+    for party in &parties {
+        let status = match (&party.drug, has_section(party)) {
+            (None, _) => LookupStatus::UnknownDrug,
+            (_, false) => LookupStatus::SectionMissing,
+            _ if show::unreadable(party).next().is_some() => LookupStatus::Quarantined,
+            _ => LookupStatus::Answered,
+        };
+        draft.looked_up(&party.id, Some(Section::Interactions), status);
+    }
+    Ok(match draft.citations.is_empty() {
+        _ if draft.needs_quarantined() => Reason::QuarantinedContent,
+        true if draft.lacks_pages => Reason::MissingPrintedPageProvenance,
+        true if !parties.iter().any(has_section) => Reason::NoInteractionEvidence,
+        _ => Reason::Quoted,
+    })
 }
 
 /// Some pair of the frame's drugs is on the official list.
 pub fn is_listed(formulary: &Formulary, frame: &Frame) -> Result<bool, PackError> {
-    let named = |cell: &str| keys(frame).any(|key| key == names::key(cell));
-    Ok(formulary.official_list()?.is_some_and(|list| list.rows.iter().any(|row| named(&row.a) && named(&row.b))))
+    if formulary.official_list()?.is_none() {
+        return Ok(false);
+    }
+    Ok(check(formulary, &Party::all_of(formulary, frame)?)?.iter().any(|pair| !pair.rows.is_empty()))
 }
 
-fn keys(frame: &Frame) -> impl Iterator<Item = String> {
-    let known = frame.drugs.iter().map(|drug| &drug.name);
-    known.chain(frame.unknown_drugs.iter().map(|drug| &drug.typed)).map(|name| names::key(name))
+/// Every pair once, the gravest first.
+pub(super) fn check<'a>(formulary: &Formulary, parties: &'a [Party]) -> Result<Vec<Checked<'a>>, PackError> {
+    let index = OfficialIndex::of(formulary)?;
+    let cells: Vec<_> = parties.iter().map(|party| index.cells_of(party, parties)).collect();
+    // One ingredient in two products makes its pairs once.
+    let first_of = |party: &Party| parties.iter().position(|other| other.is_same(party));
+    let firsts: Vec<_> = parties.iter().map(first_of).collect();
+    let (mut seen, mut checked) = (rustc_hash::FxHashSet::default(), Vec::new());
+    for (a, b) in each_two(parties) {
+        if firsts[a] == firsts[b] || !seen.insert((firsts[a].min(firsts[b]), firsts[a].max(firsts[b]))) {
+            continue;
+        }
+        let pair = [&parties[a], &parties[b]];
+        let mut evidence = Vec::new();
+        for side in [0, 1] {
+            evidence.extend(search::evidence(formulary, pair[side], pair[1 - side])?.into_iter().map(|e| (side, e)));
+        }
+        evidence.sort_by_key(|(_, found)| {
+            let by_class = matches!(found.via, Via::Class(_) | Via::Stem(_));
+            (!found.forbids, found.passage.section == Section::Incompatibilities, by_class, found.passage.section != Section::Interactions)
+        });
+        checked.push(Checked { parties: pair, evidence, rows: index.rows(&cells[a], &cells[b]) });
+    }
+    checked.sort_by_key(|pair| (!pair.is_advised_against(), pair.status() != PairStatus::Mentioned));
+    Ok(checked)
+}
+
+/// The places of every two parties from different products.
+pub(super) fn each_two(parties: &[Party]) -> impl Iterator<Item = (usize, usize)> {
+    let all = (0..parties.len()).flat_map(|a| (a + 1..parties.len()).map(move |b| (a, b)));
+    all.filter(|&(a, b)| parties[a].product != parties[b].product)
+}
+
+fn has_section(party: &Party) -> bool {
+    party.drug.as_ref().is_some_and(|drug| drug.section(Section::Interactions).next().is_some())
+}
+
+impl Checked<'_> {
+    /// A class that only a name's stem suggests is shown, but settles nothing.
+    fn sure(&self) -> impl Iterator<Item = &Evidence> {
+        self.evidence.iter().map(|(_, found)| found).filter(|found| !matches!(found.via, Via::Stem(_)))
+    }
+
+    fn status(&self) -> PairStatus {
+        if !self.rows.is_empty() || self.sure().next().is_some() {
+            PairStatus::Mentioned
+        } else if self.parties.iter().all(|party| show::gap(party).is_none()) {
+            PairStatus::NotMentioned
+        } else {
+            PairStatus::NotChecked
+        }
+    }
+
+    fn is_advised_against(&self) -> bool {
+        !self.rows.is_empty() || self.sure().any(|found| found.forbids)
+    }
 }
