@@ -64,7 +64,8 @@ pub fn identity(formulary: &Formulary, drug: &Drug) -> Result<Arc<Identity>, Pac
     if let Some((_, identity)) = known.iter().find(|(member, _)| *member == drug.named.member) {
         return Ok(Arc::clone(identity));
     }
-    let identity = Arc::new(Identity::of(drug, &formulary.names_of(&drug.named)?));
+    let names = [formulary.names_of(&drug.named)?, formulary.ingredients_of(&drug.named)?].concat();
+    let identity = Arc::new(Identity::of(drug, &names));
     known.push((drug.named.member.clone(), Arc::clone(&identity)));
     Ok(identity)
 }

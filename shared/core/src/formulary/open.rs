@@ -26,6 +26,7 @@ pub struct Formulary {
     /// The most recently used first.
     recent: Mutex<VecDeque<Arc<Monograph>>>,
     official_list: OnceLock<Option<OfficialList>>,
+    pub(crate) official_index: OnceLock<crate::clinical::pairs::OfficialIndex>,
     notices: OnceLock<Vec<HospitalNotice>>,
 }
 
@@ -51,6 +52,7 @@ impl Formulary {
             rebuilt,
             recent: Mutex::default(),
             official_list: OnceLock::new(),
+            official_index: OnceLock::new(),
             notices: OnceLock::new(),
         })
     }

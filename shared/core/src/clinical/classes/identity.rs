@@ -28,19 +28,27 @@ pub struct Identity {
 #[derive(Default)]
 struct Ingredients {
     salts: FxHashSet<String>,
-    metals: FxHashSet<String>,
+    minerals: FxHashSet<String>,
     synonyms: FxHashMap<String, Vec<&'static str>>,
 }
 
 static INGREDIENTS: LazyLock<Ingredients> = LazyLock::new(|| {
     let mut all = Ingredients::default();
-    for (kind, words) in lexicon_rows(include_str!("../../../lexicon/ingredient_names.txt")) {
+    let files = [
+        include_str!("../../../lexicon/name_words.txt"),
+        include_str!("../../../lexicon/name_drugs.txt"),
+        include_str!("../../../lexicon/ingredient_names.txt"),
+    ];
+    for (kind, words) in files.into_iter().flat_map(lexicon_rows) {
         let words: Vec<_> = words.collect();
         let keys = words.iter().map(|word| names::key(word));
         match kind {
             "salt" => all.salts.extend(keys),
-            "metal" => all.metals.extend(keys),
-            _ => all.synonyms.extend(keys.map(|key| (key, words.clone()))),
+            "mineral" => all.minerals.extend(keys),
+            "same" if !words.iter().any(|name| name.contains('+')) => {
+                keys.for_each(|key| all.synonyms.entry(key).or_default().extend(&words));
+            }
+            _ => {}
         }
     }
     all
@@ -94,6 +102,18 @@ impl Identity {
             self.classes.extend(PHRASES.longest_at(&tokens, 0).and_then(|found| *found.meaning));
             self.keys.push(key);
         }
+    }
+
+    pub fn absorb(&mut self, other: &Identity) {
+        self.names.extend_from_slice(&other.names);
+        self.keys.extend_from_slice(&other.keys);
+        self.classes.extend(&other.classes);
+        self.guessed.extend(&other.guessed);
+    }
+
+    /// Any member of a class.
+    pub fn of_class(class: Class) -> Self {
+        Self { classes: widened(vec![class]), ..Self::default() }
     }
 
     fn is_outside(&self, class: Class) -> bool {
@@ -156,10 +176,11 @@ fn ingredients(name: &str) -> Vec<String> {
 fn without_salt(name: &str) -> &str {
     let mut tokens = tokenize(name);
     tokens.retain(|token| !token.is_symbol());
-    let is_salt = |token: &crate::text::Token| INGREDIENTS.salts.contains(&names::key(token.text));
-    let kept = tokens.iter().rposition(|token| !is_salt(token));
-    match kept {
-        Some(last) if !INGREDIENTS.metals.contains(&names::key(tokens[last].text)) => &name[..tokens[last].end()],
+    let keys: Vec<_> = tokens.iter().map(|token| names::key(token.text)).collect();
+    let is_mineral = |key: &String| INGREDIENTS.minerals.contains(key);
+    let last = keys.iter().rposition(|key| !INGREDIENTS.salts.contains(key) && !is_mineral(key));
+    match last {
+        Some(last) if !keys.first().is_some_and(is_mineral) => &name[..tokens[last].end()],
         _ => name,
     }
 }
@@ -212,7 +233,7 @@ mod tests {
     }
 
     #[test]
-    fn a_metal_keeps_its_salt() {
+    fn a_mineral_keeps_its_salt() {
         assert_ne!(ingredient_key("kali clorid"), ingredient_key("kali iodid"));
         assert_ne!(ingredient_key("vitamin A"), ingredient_key("vitamin B2"));
         assert_eq!(ingredient_key("Lithi carbonat"), ingredient_key("lithi"));

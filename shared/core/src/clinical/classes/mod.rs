@@ -8,12 +8,9 @@ mod lexicon;
 mod line;
 mod words;
 
-use std::ops::Range;
-
 pub use identity::{Identity, ingredient_key, is_slip};
-pub use line::{Cue, Line, Reference, Via, cues_in};
+pub use line::{Cue, Line, Reference, Via};
 
-use crate::text::{Token, span_of};
 use lexicon::{LEXICON, PHRASES};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -64,10 +61,10 @@ fn widened(classes: Vec<Class>) -> Vec<Class> {
     all
 }
 
-/// The classes that a user's words name, each with its bytes.
-pub fn named_in(text: &str) -> Vec<(Range<usize>, Class)> {
-    let tokens: Vec<Token> = words::plain(text);
-    PHRASES.scan(&tokens).filter_map(|found| Some((span_of(&tokens[found.at]), (*found.meaning)?))).collect()
+/// The classes that a user's words name. "Kháng sinh nhóm macrolid" names one.
+pub fn named_in(text: &str) -> Vec<Class> {
+    let all: Vec<_> = PHRASES.scan(&words::plain(text)).filter_map(|found| *found.meaning).collect();
+    all.iter().copied().filter(|&wide| !all.iter().any(|narrow| narrow.is_within(wide))).collect()
 }
 
 /// Whether the lexicon lists a drug of this name, with or without a monograph.

@@ -22,7 +22,7 @@ pub fn plain(text: &str) -> Vec<Token<'_>> {
         if is_one_of(token, &["chat"], &["chất"]) {
             (token.folded, token.marks) = (SmolStr::new_static("thuoc"), *MEDICINE_MARKS);
         } else if is_latin(token) {
-            token.folded = names::key(token.folded.trim_end_matches('s')).into();
+            token.folded = names::key(singular(&token.folded)).into();
         }
     }
     tokens
@@ -32,6 +32,11 @@ const CLASSIFIERS: &[&str] = &["các", "nhóm", "loại", "của"];
 
 fn is_one_of(token: &Token, folded: &[&str], accented: &[&str]) -> bool {
     token.is_any(folded) && accented.contains(&token.text.to_lowercase().as_str())
+}
+
+/// "Macrolides", but not "tacrolimus".
+fn singular(word: &str) -> &str {
+    word.strip_suffix('s').filter(|stem| stem.ends_with(['d', 'e', 'l', 'm', 'n', 't'])).unwrap_or(word)
 }
 
 fn is_latin(token: &Token) -> bool {

@@ -1,0 +1,167 @@
+//! A patient's age, weight, kidneys, liver, pregnancy and breastfeeding, against a monograph.
+
+use std::sync::Arc;
+
+use rust_decimal::Decimal;
+
+use super::statement::{Degree, Item};
+use super::{Caution, Statement};
+use crate::clinical::classes::{Cue, Line};
+use crate::formulary::passages::sentences;
+use crate::formulary::{Drug, Fit, Passage, Scope};
+use crate::patient::{Creatinine, Patient};
+use crate::reply::FindingKind;
+use crate::text::fold;
+use crate::vocabulary::{Population, Section};
+use crate::wording::review as words;
+
+/// Clearances in ml/phút below which kidneys are impaired, and severely so.
+const IMPAIRED: u32 = 60;
+const SEVERE: u32 = 30;
+/// The weeks of pregnancy at which the first trimester ends and the third starts, each with a margin.
+const EARLY_WEEKS: u32 = 14;
+const LATE_WEEKS: u32 = 26;
+
+fn kind(statement: &Statement, otherwise: FindingKind) -> FindingKind {
+    if statement.is_contraindication() { FindingKind::Contraindication } else { otherwise }
+}
+
+pub fn age(patient: &Patient, statement: &Statement) -> Option<Caution> {
+    let mut items = statement.items.iter().filter(|item| holds(&item.scope, patient)).peekable();
+    items.peek()?;
+    let outright = !statement.line.has(Cue::Together) && items.any(|item| !is_narrowed(item));
+    let kind = if outright { kind(statement, FindingKind::Precaution) } else { FindingKind::Precaution };
+    Some(Caution::of(kind, statement, &words::age_and_weight(patient)))
+}
+
+fn holds(scope: &Scope, patient: &Patient) -> bool {
+    let groups: Vec<_> = scope.populations.iter().filter(|population| population.is_age_group()).collect();
+    let in_group = groups.iter().any(|&&group| group != Population::Adult && patient.is(group));
+    if scope.age.is_none() && scope.weight.is_none() {
+        return in_group;
+    }
+    let bands = Scope { age: scope.age, age_slack: scope.age_slack, weight: scope.weight, ..Scope::default() };
+    match bands.fits(patient) {
+        Fit::Yes => groups.iter().any(|&&group| patient.is(group)) || groups.is_empty() || patient.age_months.is_none(),
+        Fit::Unknown => in_group,
+        Fit::No => false,
+    }
+}
+
+/// "Trẻ em bị cúm" is not every child.
+fn is_narrowed(item: &Item) -> bool {
+    let has_band = item.scope.age.is_some() || item.scope.weight.is_some();
+    let words = item.text.split(' ').take_while(|word| !matches!(*word, "vì" | "do"));
+    let mut after = words.skip_while(|word| !matches!(word.to_lowercase().as_str(), "trẻ" | "tuổi" | "già"));
+    after.any(|word| matches!(word, "bị" | "mắc" | "đang" | "ngờ" | "non") || !has_band && matches!(word, "có" | "thiếu"))
+}
+
+pub fn has_weak_kidneys(patient: &Patient) -> bool {
+    let by_measure = match patient.clearance {
+        Some(clearance) => clearance < IMPAIRED.into(),
+        None => has_high_creatinine(patient),
+    };
+    by_measure || patient.dialysis || patient.is(Population::Renal) || has(patient, &["suy than", "benh than"])
+}
+
+fn has_high_creatinine(patient: &Patient) -> bool {
+    patient.creatinine.is_some_and(|creatinine| match creatinine {
+        Creatinine::MicromolPerLitre(value) => value >= Decimal::from(124),
+        Creatinine::MgPerDecilitre(value) => value >= Decimal::new(14, 1),
+    })
+}
+
+fn has(patient: &Patient, diseases: &[&str]) -> bool {
+    patient.conditions.iter().any(|condition| diseases.iter().any(|disease| fold(condition).contains(disease)))
+}
+
+pub fn kidneys(patient: &Patient, statement: &Statement) -> Option<Caution> {
+    let mut bands = statement.items.iter().filter_map(|item| item.scope.clearance).peekable();
+    if statement.kidneys.is_none() && bands.peek().is_none() {
+        return None;
+    }
+    let weak = has_weak_kidneys(patient);
+    let applies = match (patient.clearance.filter(|_| !patient.dialysis), bands.peek().is_some()) {
+        (None, _) => weak,
+        (Some(clearance), true) => {
+            // "Suy thận, đặc biệt khi Clcr dưới 30" holds above 30 too.
+            let is_example = statement.kidneys == Some(Degree::Any) && statement.text().contains("đặc biệt");
+            bands.any(|band| band.holds(clearance) && (weak || band.high.is_some()))
+                || weak && is_example
+                || has_high_creatinine(patient) && statement.text().contains("creatinin huyết")
+        }
+        (Some(clearance), false) => weak && (statement.kidneys == Some(Degree::Any) || clearance < SEVERE.into()),
+    };
+    applies.then(|| Caution::of(kind(statement, FindingKind::Renal), statement, &words::kidneys(patient)))
+}
+
+pub fn liver(patient: &Patient, statement: &Statement) -> Option<Caution> {
+    statement.liver?;
+    let applies = patient.is(Population::Hepatic) || has(patient, &["suy gan", "xo gan"]);
+    applies.then(|| Caution::of(kind(statement, FindingKind::Precaution), statement, Population::Hepatic.title()))
+}
+
+pub fn pregnancy(patient: &Patient, statement: &Statement) -> Option<Caution> {
+    let line = &statement.line;
+    if !line.has(Cue::Pregnancy) || !patient.is(Population::Pregnant) {
+        return None;
+    }
+    let (early, late) = (line.has(Cue::EarlyPregnancy), line.has(Cue::LatePregnancy));
+    let is_now = |weeks: Decimal| early && weeks <= EARLY_WEEKS.into() || late && weeks >= LATE_WEEKS.into();
+    let other_trimester = (early || late) && !line.has(Cue::Milder) && patient.pregnancy_weeks.is_some_and(|w| !is_now(w));
+    let kind = if other_trimester { FindingKind::Pregnancy } else { kind(statement, FindingKind::Pregnancy) };
+    Some(Caution::of(kind, statement, &words::pregnancy(patient)))
+}
+
+pub fn breastfeeding(patient: &Patient, statement: &Statement) -> Option<Caution> {
+    let applies = statement.line.has(Cue::Breastfeeding) && patient.is(Population::Breastfeeding);
+    let about = Population::Breastfeeding.title();
+    applies.then(|| Caution::of(kind(statement, FindingKind::Breastfeeding), statement, about))
+}
+
+/// The advice in the section on pregnancy or breastfeeding, bans first, or all of a section that gives none.
+pub fn own_section(drug: &Drug, section: Section, kind: FindingKind, about: &str) -> Vec<Caution> {
+    let caution = |passage: &Arc<Passage>, words: &str| Caution {
+        kind,
+        passage: Arc::clone(passage),
+        words: words.to_owned(),
+        about: about.to_owned(),
+    };
+    let mut advice = Vec::new();
+    for passage in drug.section(section) {
+        for span in sentences(&passage.text) {
+            let line = Line::read(&passage.text[span.clone()]);
+            if line.has(Cue::Forbids) || line.has(Cue::Advises) {
+                advice.push((!line.has(Cue::Forbids), caution(passage, &passage.text[span])));
+            }
+        }
+    }
+    const SHORT_SECTION: usize = 600;
+    if advice.is_empty() || drug.section(section).map(|passage| passage.text.len()).sum::<usize>() <= SHORT_SECTION {
+        return drug.section(section).map(|passage| caution(passage, &passage.text)).collect();
+    }
+    advice.sort_by_key(|(is_milder, _)| *is_milder);
+    advice.into_iter().map(|(_, caution)| caution).collect()
+}
+
+/// The dosing section's bans on this age or weight, and its rules for these kidneys.
+pub fn in_dosage(drug: &Drug, patient: &Patient) -> Vec<Caution> {
+    let weak = has_weak_kidneys(patient);
+    let caution = |passage: &Arc<Passage>| {
+        let scope = &passage.scope;
+        let (kind, about) = match scope.fits(patient) {
+            Fit::No => return None,
+            _ if scope.is_renal() && weak && (!scope.dialysis || patient.dialysis) => {
+                (FindingKind::Renal, words::kidneys(patient))
+            }
+            Fit::Yes if scope.ban && !scope.is_renal() && holds(scope, patient) => {
+                (FindingKind::Precaution, words::age_and_weight(patient))
+            }
+            _ => return None,
+        };
+        Some(Caution { kind, passage: Arc::clone(passage), words: passage.text.clone(), about })
+    };
+    let mut found: Vec<_> = drug.section(Section::Dosage).filter_map(caution).collect();
+    found.sort_by_key(|caution| (!caution.passage.scope.ban, caution.passage.scope.clearance.is_none()));
+    found
+}
