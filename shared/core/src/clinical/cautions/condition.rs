@@ -48,7 +48,7 @@ pub fn cautions(drug: &Drug, patient: &Patient, condition: &str, statements: &[&
 }
 
 /// The item names diseases and nothing that narrows them.
-fn is_bare(item: &str) -> bool {
+pub fn is_bare(item: &str) -> bool {
     const PEOPLE: &[&str] = &["nguoi", "benh", "nhan", "bi", "mac", "tien", "su", "than", "trong", "dang", "tinh", "trang"];
     let (tokens, mut at) = (tokenize(item), 0);
     while at < tokens.len() {

@@ -11,6 +11,7 @@ mod statement;
 use std::sync::Arc;
 
 pub(super) use allergy::Allergen;
+pub(super) use condition::is_bare as is_bare_condition;
 pub(super) use statement::Statement;
 
 use super::{kidney, reading};

@@ -1,12 +1,30 @@
 //! Reviews a pasted prescription.
+//!
+//! `sheet` and `row` sort the text into entries and facts about the patient. An `item` is an entry with its
+//! ingredients and its `regimen`. `findings` and [`super::pairs`] check them, and this file writes the result.
 
+mod cues;
+mod findings;
+mod item;
+mod patient;
+mod regimen;
+mod row;
+mod sheet;
+mod total;
+
+use super::{kidney, pairs};
 use crate::answer::Draft;
-use crate::formulary::{DrugRef, Formulary, Named, PackError, names};
+use crate::formulary::{DrugRef, Formulary, Named, PackError};
 use crate::patient::Patient;
-use crate::reply::{ItemStatus, Reason, Review, ReviewItem};
-use crate::request::{InvalidRequest, ReviewRequest};
-use crate::text::tokenize;
-use crate::understand::Frame;
+use crate::reply::{Block, BlockKind, Finding, FindingKind, Notice, NoticeCode, Reason, Review};
+use crate::request::{InvalidRequest, MAX_PRESCRIPTION_DRUGS, ReviewRequest};
+use crate::text::{nfc, tokenize};
+use crate::wording::{self, review as words};
+use cues::Cue;
+use findings::Found;
+use item::Item;
+use regimen::Regimen;
+use sheet::Sheet;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ReviewError {
@@ -17,23 +35,24 @@ pub enum ReviewError {
 }
 
 pub fn review(formulary: &Formulary, request: &ReviewRequest) -> Result<Review, ReviewError> {
-    request.validate()?;
-    let mut draft = Draft::default();
-    answer(&mut draft, formulary, &request.prescription, &Patient::default())?;
-    let mut items = Vec::new();
-    for line in request.prescription.lines() {
-        let (drugs, names): (Vec<_>, _) = drugs_in(formulary, line)?.into_iter().map(|d| (d.id, d.name)).unzip();
-        let status = if drugs.is_empty() { ItemStatus::Unknown } else { ItemStatus::Recognised };
-        items.push(ReviewItem { text: line.to_owned(), drugs, names, member: None, status });
-    }
-    let Draft { pairs, findings, citations, notices, .. } = draft;
-    Ok(Review { items, pairs, findings, citations, notices, source: formulary.source() })
+    Ok(report(formulary, request)?.0)
 }
 
-/// Whether a chat message is a pasted prescription, and no question about drugs.
-pub fn looks_like_prescription(formulary: &Formulary, text: &str) -> bool {
-    let names_a_drug = |line: &&str| drugs_in(formulary, line).is_ok_and(|drugs| !drugs.is_empty());
-    text.contains('\n') && !text.contains('?') && text.lines().filter(names_a_drug).count() > 1
+/// A review, and the same in blocks to read.
+pub fn report(formulary: &Formulary, request: &ReviewRequest) -> Result<(Review, Vec<Block>), ReviewError> {
+    request.validate()?;
+    let mut sheet = Sheet::read(formulary, &nfc(&request.prescription))?;
+    let told: Vec<_> = request.patient.iter().map(|text| nfc(text).to_string()).collect();
+    for text in &told {
+        // What the patient already takes meets the new drugs too.
+        let taken = Sheet::read(formulary, &words::as_patient(&text.replace(['\r', '\n'], "; ")))?.entries;
+        sheet.entries.extend(taken.into_iter().filter(|entry| !entry.names.is_empty()));
+    }
+    let mut draft = Draft::default();
+    let items = write(&mut draft, formulary, &sheet, patient::read(formulary, &told)?)?;
+    let Draft { blocks, pairs, findings, citations, notices, .. } = draft;
+    let items = items.iter().map(Item::summary).collect();
+    Ok((Review { items, pairs, findings, citations, notices, source: formulary.source() }, blocks))
 }
 
 /// Reviews a prescription in the chat. Returns the reason, the drugs, and the names that have no monograph.
@@ -41,13 +60,124 @@ pub fn answer(
     draft: &mut Draft,
     formulary: &Formulary,
     text: &str,
-    _: &Patient,
+    patient: &Patient,
 ) -> Result<(Reason, Vec<DrugRef>, Vec<String>), ReviewError> {
-    let frame = Frame { drugs: drugs_in(formulary, text)?, ..Frame::default() };
-    Ok((super::pairs::answer(draft, formulary, &frame)?, frame.drugs, Vec::new()))
+    let items = write(draft, formulary, &Sheet::read(formulary, &nfc(text))?, patient.clone())?;
+    let parties: Vec<_> = findings::ingredients(&items).into_iter().map(|ingredient| ingredient.party).collect();
+    let drugs: Vec<_> = parties.iter().filter_map(|party| Some(party.drug.as_ref()?.named.clone())).collect();
+    let unknown = parties.iter().filter(|party| party.drug.is_none()).map(|party| party.id.clone()).collect();
+    let reason = match drugs.is_empty() && draft.citations.is_empty() {
+        _ if draft.needs_quarantined() => Reason::QuarantinedContent,
+        true => Reason::DrugNotInFormulary,
+        false => Reason::Quoted,
+    };
+    Ok((reason, drugs, unknown))
 }
 
-fn drugs_in(formulary: &Formulary, text: &str) -> Result<Vec<DrugRef>, PackError> {
-    let mentions = names::scan(formulary, &tokenize(text), &|_| false)?.into_iter();
-    Ok(mentions.filter_map(|mention| if let Named::Drug(drug) = mention.named { Some(drug) } else { None }).collect())
+/// Whether a chat message is a pasted prescription, and no question about drugs.
+pub fn looks_like_prescription(formulary: &Formulary, text: &str) -> bool {
+    let text = text.trim();
+    let tokens = tokenize(text);
+    let cues = cues::scan(&tokens);
+    let has = |wanted: Cue| cues.iter().any(|cue| *cue.meaning == wanted);
+    let (is_named, asks) = (has(Cue::Request), has(Cue::Question));
+    let numbers = tokens.iter().filter(|token| token.number().is_some()).count();
+    if !is_named && !text.contains('\n') && (asks || numbers < 2) {
+        return false;
+    }
+    let Ok(sheet) = Sheet::read(formulary, &nfc(text)) else { return false };
+    let is_a_drug = |entry: &&sheet::Entry| entry.names.iter().any(|(_, named)| *named != Named::Foreign);
+    let drugs: Vec<_> = sheet.entries.iter().filter(is_a_drug).map(|entry| (entry, Regimen::read(&entry.text))).collect();
+    let is_dosed = |regimen: &Regimen| !regimen.strengths.is_empty() || regimen.has_schedule();
+    let is_a_question = |entry: &sheet::Entry, regimen: &Regimen| {
+        entry.text.contains('?') || !regimen.has_schedule() && cues::occurs(Cue::Question, &tokenize(&entry.text))
+    };
+    let is_a_line = |(entry, regimen): &&(&sheet::Entry, Regimen)| {
+        entry.leads && !is_a_question(entry, regimen) && (is_dosed(regimen) || entry.text.split(' ').count() <= 3)
+    };
+    let lines = drugs.iter().filter(is_a_line).count();
+    match drugs.as_slice() {
+        [] => false,
+        [(entry, regimen)] if sheet.entries.len() == 1 => {
+            regimen.has_schedule() && (is_named || entry.numbered && lines == 1 && !asks)
+        }
+        _ => is_named || lines >= 2 || !asks && drugs.iter().all(|(_, regimen)| is_dosed(regimen)),
+    }
+}
+
+fn write(draft: &mut Draft, formulary: &Formulary, sheet: &Sheet, told: Patient) -> Result<Vec<Item>, ReviewError> {
+    if sheet.entries.len() > MAX_PRESCRIPTION_DRUGS {
+        let problem = format!("has more than {MAX_PRESCRIPTION_DRUGS} drugs");
+        return Err(InvalidRequest { field: "prescription", problem }.into());
+    }
+    let mut facts = sheet.patient.clone();
+    let mut unread = Vec::new();
+    for line in &sheet.loose {
+        match crate::understand::read_patient(formulary, line)?.is_unknown() {
+            true => unread.push(line.as_str()),
+            false => facts.push(line.clone()),
+        }
+    }
+    let patient = patient::merged(told, patient::read(formulary, &facts)?);
+    let items = sheet.entries.iter().enumerate().map(|(place, entry)| Item::of(formulary, entry, place));
+    let items = items.collect::<Result<Vec<_>, _>>()?;
+    let ingredients = findings::ingredients(&items);
+    let measured = kidney::with_clearance(&patient);
+
+    let (mut found, mut sums) = (findings::duplicates(&items, &ingredients), Vec::new());
+    for ingredient in &ingredients {
+        let (on_dose, sum) = findings::dose(ingredient, &measured);
+        found.extend(on_dose);
+        found.extend(findings::for_patient(formulary, ingredient, &measured)?);
+        sums.extend(sum);
+    }
+    found.sort_by_key(|finding| finding.kind);
+
+    let lines: Vec<_> = items.iter().map(|item| words::item(item.first_line(), &item.summary())).collect();
+    draft.push(BlockKind::Note, words::TITLE, if lines.is_empty() { words::NO_DRUGS.to_owned() } else { lines.join("\n") }, Vec::new());
+    tell_reading(draft, words::patient(&measured));
+    kidney::show(draft, &patient);
+    let assumed: Vec<_> = items.iter().filter(|item| item.regimen.assumed_mg).map(Item::first_line).collect();
+    let stopped: Vec<_> = sheet.stopped.iter().map(String::as_str).collect();
+    for (lines, say) in [(unread, words::unread as fn(&[&str]) -> String), (assumed, words::assumed_mg), (stopped, words::stopped)] {
+        if !lines.is_empty() {
+            tell_reading(draft, say(&lines));
+        }
+    }
+    let (grave, lesser) = found.split_at(found.partition_point(|finding| finding.kind < FindingKind::Pregnancy));
+    grave.iter().for_each(|finding| show(draft, finding));
+    let parties: Vec<_> = items.iter().flat_map(|item| item.ingredients.clone()).collect();
+    pairs::show(draft, formulary, &pairs::check(formulary, &parties)?)?;
+    lesser.iter().for_each(|finding| show(draft, finding));
+    if !sums.is_empty() {
+        let workings: Vec<_> = sums.iter().map(|sum| sum.working.split_inclusive(". ").next().unwrap_or_default().trim()).collect();
+        draft.push(BlockKind::Calculation, words::TOTALS, workings.join("\n"), Vec::new());
+        draft.notices.push(Notice { code: NoticeCode::Reading, text: format!("{}: {}", words::TOTALS, workings.join(" ")) });
+        draft.calculations.extend(sums);
+    }
+    draft.note(words::LIMITS);
+    Ok(items)
+}
+
+fn tell_reading(draft: &mut Draft, text: String) {
+    draft.note(&text);
+    draft.notices.push(Notice { code: NoticeCode::Reading, text });
+}
+
+fn show(draft: &mut Draft, found: &Found) {
+    let (mut text, mut citations) = (found.text.clone(), Vec::new());
+    let cited = found.sources.iter().filter(|(_, _, quoted)| quoted.is_none());
+    citations.extend(cited.map(|(drug, passage, _)| draft.cite(drug, passage)));
+    let marks: String = citations.iter().map(|index| format!(" [{index}]")).collect();
+    let kind = if found.kind == FindingKind::DoseNotChecked { BlockKind::Note } else { BlockKind::Warning };
+    draft.push(kind, words::kind(found.kind), format!("{text}{marks}"), citations.clone());
+    for (drug, passage, quoted) in &found.sources {
+        let (Some(quoted), Some(pages)) = (quoted, passage.pages) else { continue };
+        citations.extend(draft.quote_part(BlockKind::Quote, drug, passage, quoted));
+        text.push(' ');
+        text.push_str(&passage.quarantine.map_or_else(|| words::quoted(passage, quoted), |why| wording::quarantined(why, pages)));
+    }
+    citations.dedup();
+    let drugs = found.parties.iter().map(|party| party.id.clone()).collect();
+    draft.findings.push(Finding { kind: found.kind, drugs, text, citations });
 }
