@@ -23,6 +23,8 @@ pub struct Monograph {
     pub passages: Vec<Arc<Passage>>,
     #[serde(skip)]
     pub search: SearchCache,
+    #[serde(skip)]
+    pub clinical: crate::clinical::reading::ClinicalCache,
 }
 
 /// Consecutive sentences of one paragraph, or one table row, that the same labels govern.
