@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use duocthu_core::clinical::review;
+use duocthu_core::formulary::Pages;
 use duocthu_core::reply::{Block, BlockKind, Citation};
 use duocthu_core::request::{MAX_PRESCRIPTION_CHARS, ReviewRequest};
+use duocthu_core::wording;
 
 use crate::{Global, Outcome, output};
 
@@ -25,7 +27,8 @@ pub struct Args {
 
 pub async fn run(args: Args, global: &Global) -> anyhow::Result<Outcome> {
     let prescription = read(&args.file).with_context(|| args.file.display().to_string())?;
-    let (review, blocks) = review::report(&*global.formulary()?, &ReviewRequest { prescription, patient: args.patient })?;
+    let (review, blocks) =
+        review::report(&*global.formulary()?, &ReviewRequest { prescription, patient: args.patient })?;
     if global.json {
         output::json(&review)?;
     } else {
@@ -38,11 +41,14 @@ pub async fn run(args: Args, global: &Global) -> anyhow::Result<Outcome> {
 }
 
 fn read(path: &Path) -> anyhow::Result<String> {
-    let source: Box<dyn Read> = if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    let source: Box<dyn Read> =
+        if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
     let mut bytes = Vec::new();
     source.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() <= MOST_BYTES, "the prescription is longer than {MAX_PRESCRIPTION_CHARS} characters");
-    Ok(duocthu_ingest::decode(&bytes)?)
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    ensure!(!malformed && !text.contains('\0'), "it is not text: save the prescription as UTF-8");
+    Ok(text.into_owned())
 }
 
 fn paragraph(block: &Block) -> String {
@@ -54,5 +60,7 @@ fn paragraph(block: &Block) -> String {
 }
 
 fn source(citation: &Citation) -> String {
-    String::new()
+    let pages = citation.printed_page_start.zip(citation.printed_page_end);
+    let pages = pages.map(|(first, last)| format!(", {}", wording::pages(Pages { first, last })));
+    format!("[{}] {}{}", citation.index, citation.title, pages.unwrap_or_default())
 }

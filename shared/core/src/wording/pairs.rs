@@ -68,7 +68,9 @@ pub fn no_monograph(drug: &str, candidates: &[String]) -> String {
         [] => String::new(),
         _ => format!(" Nếu ý bạn là {}, hãy gửi lại với tên đó.", candidates.join(" hoặc ")),
     };
-    format!("Không xác định được chuyên luận của “{drug}” trong dữ liệu đã nạp, nên chỉ tra được từ phía thuốc kia.{hint}")
+    format!(
+        "Không xác định được chuyên luận của “{drug}” trong dữ liệu đã nạp, nên chỉ tra được từ phía thuốc kia.{hint}"
+    )
 }
 
 pub fn no_section(drug: &str) -> String {

@@ -68,12 +68,15 @@ pub fn may_be_allergic(typed: &str, drug: &str, allergy: &str) -> String {
 }
 
 pub fn no_monograph(drug: &str, candidates: &[String]) -> String {
-    let hint = if candidates.is_empty() { String::new() } else { format!(" Có phải {}?", candidates.join(" hoặc ")) };
+    let hint =
+        if candidates.is_empty() { String::new() } else { format!(" Có phải {}?", candidates.join(" hoặc ")) };
     format!("{drug}: không có chuyên luận, nên liều, chống chỉ định và thận trọng chưa được kiểm tra.{hint}")
 }
 
 pub fn no_amount(drug: &str, line: &str) -> String {
-    format!("{drug}: không tính được lượng dùng từ “{line}”. Cần hàm lượng, lượng mỗi lần, và cân nặng nếu liều tính theo kg.")
+    format!(
+        "{drug}: không tính được lượng dùng từ “{line}”. Cần hàm lượng, lượng mỗi lần, và cân nặng nếu liều tính theo kg."
+    )
 }
 
 pub fn no_schedule(drug: &str, line: &str) -> String {
@@ -118,7 +121,9 @@ pub fn allergy(typed: &str, class: Option<&str>) -> String {
 
 fn age(months: Decimal) -> String {
     match months {
-        _ if months < Decimal::ONE => format!("{} ngày tuổi", show_number((months * Decimal::from(DAYS_IN_MONTH)).round())),
+        _ if months < Decimal::ONE => {
+            format!("{} ngày tuổi", show_number((months * Decimal::from(DAYS_IN_MONTH)).round()))
+        }
         _ if months < 24.into() => format!("{} tháng tuổi", show_number(months.round_dp(1))),
         _ => format!("{} tuổi", show_number((months / Decimal::from(12)).round_dp(1))),
     }
@@ -140,7 +145,9 @@ pub fn kidneys(patient: &Patient) -> String {
 }
 
 pub fn pregnancy(patient: &Patient) -> String {
-    patient.pregnancy_weeks.map_or(Population::Pregnant.title().to_owned(), |weeks| format!("thai {} tuần", show_number(weeks)))
+    patient
+        .pregnancy_weeks
+        .map_or(Population::Pregnant.title().to_owned(), |weeks| format!("thai {} tuần", show_number(weeks)))
 }
 
 /// The facts that a review went by.
@@ -158,7 +165,10 @@ pub fn patient(patient: &Patient) -> String {
     let allergies = patient.allergies.iter().map(|typed| allergy(typed, None));
     let facts: Vec<_> = facts.into_iter().flatten().chain(allergies).chain(patient.conditions.clone()).collect();
     match facts.is_empty() {
-        true => "Không đọc được thông tin nào về người bệnh, nên chưa xét tuổi, dị ứng, bệnh kèm theo, thai kỳ và thận.".to_owned(),
+        true => {
+            "Không đọc được thông tin nào về người bệnh, nên chưa xét tuổi, dị ứng, bệnh kèm theo, thai kỳ và thận."
+                .to_owned()
+        }
         false => format!("Người bệnh: {}.", facts.join(", ")),
     }
 }

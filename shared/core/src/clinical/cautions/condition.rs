@@ -24,7 +24,8 @@ pub fn cautions(drug: &Drug, patient: &Patient, condition: &str, statements: &[&
     let treats_it = treats_it || is_indicated(&known);
     queries.push((known, true, treats_it));
     let tokens = tokenize(condition);
-    for wider in (0..tokens.len()).flat_map(|at| WIDER.all_at(&tokens, at)).flat_map(|found| found.meaning.split(", ")) {
+    for wider in (0..tokens.len()).flat_map(|at| WIDER.all_at(&tokens, at)).flat_map(|found| found.meaning.split(", "))
+    {
         queries.push((Query::new(wider.trim_start_matches('~')), !wider.starts_with('~'), treats_it));
     }
     let is_mild = tokens.iter().any(|token| token.is("nhe"));
@@ -49,10 +50,12 @@ pub fn cautions(drug: &Drug, patient: &Patient, condition: &str, statements: &[&
 
 /// The item names diseases and nothing that narrows them.
 pub fn is_bare(item: &str) -> bool {
-    const PEOPLE: &[&str] = &["nguoi", "benh", "nhan", "bi", "mac", "tien", "su", "than", "trong", "dang", "tinh", "trang"];
+    const PEOPLE: &[&str] =
+        &["nguoi", "benh", "nhan", "bi", "mac", "tien", "su", "than", "trong", "dang", "tinh", "trang"];
     let (tokens, mut at) = (tokenize(item), 0);
     while at < tokens.len() {
-        let term = term_at(&tokens, at).filter(|term| matches!(term.meaning.kind, TermKind::Condition | TermKind::Weak));
+        let term =
+            term_at(&tokens, at).filter(|term| matches!(term.meaning.kind, TermKind::Condition | TermKind::Weak));
         match term.map(|term| term.at.end).or_else(|| Some(filler_at(&tokens, at)?.at.end)) {
             Some(end) => at = end,
             None if tokens[at].is_any(PEOPLE) => at += 1,

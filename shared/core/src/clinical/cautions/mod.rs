@@ -50,7 +50,11 @@ pub fn for_patient(formulary: &Formulary, drug: &Drug, patient: &Patient) -> Res
     let statements: Vec<_> = all.filter(|statement| drug.owns(&statement.passage)).collect();
     let mut found = Vec::new();
     for typed in &patient.allergies {
-        found.extend(Allergen::read(formulary, typed)?.cautions(drug, &*reading::identity(formulary, drug)?, &statements));
+        found.extend(Allergen::read(formulary, typed)?.cautions(
+            drug,
+            &*reading::identity(formulary, drug)?,
+            &statements,
+        ));
     }
     for typed in &patient.conditions {
         found.extend(condition::cautions(drug, patient, typed, &statements));
@@ -61,7 +65,12 @@ pub fn for_patient(formulary: &Formulary, drug: &Drug, patient: &Patient) -> Res
         found.extend(cautioning.filter_map(|statement| check(patient, statement)));
     }
     if patient.is(Population::Pregnant) {
-        found.extend(population::own_section(drug, Section::Pregnancy, FindingKind::Pregnancy, &words::pregnancy(patient)));
+        found.extend(population::own_section(
+            drug,
+            Section::Pregnancy,
+            FindingKind::Pregnancy,
+            &words::pregnancy(patient),
+        ));
     }
     if patient.is(Population::Breastfeeding) {
         let about = Population::Breastfeeding.title();

@@ -53,7 +53,9 @@ fn is_narrowed(item: &Item) -> bool {
     let has_band = item.scope.age.is_some() || item.scope.weight.is_some();
     let words = item.text.split(' ').take_while(|word| !matches!(*word, "vì" | "do"));
     let mut after = words.skip_while(|word| !matches!(word.to_lowercase().as_str(), "trẻ" | "tuổi" | "già"));
-    after.any(|word| matches!(word, "bị" | "mắc" | "đang" | "ngờ" | "non") || !has_band && matches!(word, "có" | "thiếu"))
+    after.any(|word| {
+        matches!(word, "bị" | "mắc" | "đang" | "ngờ" | "non") || !has_band && matches!(word, "có" | "thiếu")
+    })
 }
 
 pub fn has_weak_kidneys(patient: &Patient) -> bool {
@@ -108,7 +110,8 @@ pub fn pregnancy(patient: &Patient, statement: &Statement) -> Option<Caution> {
     }
     let (early, late) = (line.has(Cue::EarlyPregnancy), line.has(Cue::LatePregnancy));
     let is_now = |weeks: Decimal| early && weeks <= EARLY_WEEKS.into() || late && weeks >= LATE_WEEKS.into();
-    let other_trimester = (early || late) && !line.has(Cue::Milder) && patient.pregnancy_weeks.is_some_and(|w| !is_now(w));
+    let other_trimester =
+        (early || late) && !line.has(Cue::Milder) && patient.pregnancy_weeks.is_some_and(|w| !is_now(w));
     let kind = if other_trimester { FindingKind::Pregnancy } else { kind(statement, FindingKind::Pregnancy) };
     Some(Caution::of(kind, statement, &words::pregnancy(patient)))
 }

@@ -118,11 +118,11 @@ fn diseased(organ: &str, text: &str, line: &Line, kept: &[bool]) -> Option<Degre
             && word(at + 1) != "trong"
             && !["cẩn", "thượng", "qua", "men", "enzym"].into_iter().any(opens)
     };
-    let is_impaired = |&at: &usize| {
-        cues(at.saturating_sub(REACH)..at).any(|(_, cue)| *cue == Cue::Impaired) || word(at + 1) == "suy"
-    };
+    let is_impaired =
+        |&at: &usize| cues(at.saturating_sub(REACH)..at).any(|(_, cue)| *cue == Cue::Impaired) || word(at + 1) == "suy";
     let degree = |at: usize| {
-        let mut after = cues(at..at + REACH).filter(|(_, cue)| matches!(cue, Cue::Severe | Cue::Milder | Cue::Impaired));
+        let mut after =
+            cues(at..at + REACH).filter(|(_, cue)| matches!(cue, Cue::Severe | Cue::Milder | Cue::Impaired));
         match (after.next(), after.next()) {
             (Some((_, Cue::Severe)), Some((_, Cue::Milder))) => Degree::Any,
             (Some((_, Cue::Severe)), _) => Degree::Severe,

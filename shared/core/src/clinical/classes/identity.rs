@@ -83,7 +83,8 @@ impl Identity {
             let starts = LEXICON.starts.iter().filter(|(stem, _)| key.starts_with(stem.as_str()));
             starts.chain(LEXICON.ends.iter().filter(|(stem, _)| key.ends_with(stem.as_str())))
         });
-        let mut guessed = widened(stems.map(|(_, class)| *class).filter(|&class| !identity.is_outside(class)).collect());
+        let mut guessed =
+            widened(stems.map(|(_, class)| *class).filter(|&class| !identity.is_outside(class)).collect());
         identity.classes = widened(std::mem::take(&mut identity.classes));
         guessed.retain(|class| !identity.classes.contains(class));
         Self { guessed, ..identity }

@@ -186,7 +186,9 @@ impl Line {
         let mut before = self.cues.iter().rev().filter(|(place, _)| (clause..at).contains(place));
         match before.find(|(_, cue)| matches!(cue, Cue::Allergy | Cue::Together)) {
             Some((_, cue)) => *cue == Cue::Allergy,
-            None => clause == 0 && self.has(Cue::Allergy) && !self.has(Cue::Together) && !self.words.contains(&";".into()),
+            None => {
+                clause == 0 && self.has(Cue::Allergy) && !self.has(Cue::Together) && !self.words.contains(&";".into())
+            }
         }
     }
 }

@@ -89,7 +89,12 @@ pub(super) fn check<'a>(formulary: &Formulary, parties: &'a [Party]) -> Result<V
         }
         evidence.sort_by_key(|(_, found)| {
             let by_class = matches!(found.via, Via::Class(_) | Via::Stem(_));
-            (!found.forbids, found.passage.section == Section::Incompatibilities, by_class, found.passage.section != Section::Interactions)
+            (
+                !found.forbids,
+                found.passage.section == Section::Incompatibilities,
+                by_class,
+                found.passage.section != Section::Interactions,
+            )
         });
         checked.push(Checked { parties: pair, evidence, rows: index.rows(&cells[a], &cells[b]) });
     }

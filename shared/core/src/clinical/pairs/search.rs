@@ -73,20 +73,27 @@ impl Search<'_> {
         let mut parts: Vec<(usize, String)> = Vec::new();
         for (place, sentence) in sentences.iter().enumerate() {
             let references = self.references(&sentence.line, Some(sentence.text()), section, false);
-            let in_label = place == 0 && references.iter().any(|found| own_label.is_some_and(|end| found.at.end <= end));
+            let in_label =
+                place == 0 && references.iter().any(|found| own_label.is_some_and(|end| found.at.end <= end));
             whole |= in_label && section == Section::Interactions;
             following = !references.is_empty() || whole || (following && self.continues(sentence));
             if !following {
                 continue;
             }
             let listed = !references.is_empty() && (in_label || own_label.is_none());
-            let bans = section == Section::Contraindications || sentence.line.has(Cue::Forbids) || (under_ban && listed);
+            let bans =
+                section == Section::Contraindications || sentence.line.has(Cue::Forbids) || (under_ban && listed);
             forbids |= bans && !self.is_about_other_members(&sentence.line);
             parts.push((place, excerpt::shortened(sentence, &references)));
             vias.extend(references.into_iter().map(|reference| reference.via));
         }
         let forbids = forbids && section != Section::Incompatibilities;
-        Some(Evidence { via: vias.into_iter().min()?, words: excerpt::joined(first, &parts), passage: passage.clone(), forbids })
+        Some(Evidence {
+            via: vias.into_iter().min()?,
+            words: excerpt::joined(first, &parts),
+            passage: passage.clone(),
+            forbids,
+        })
     }
 
     fn references(&self, line: &Line, text: Option<&str>, section: Section, is_label: bool) -> Vec<Reference> {

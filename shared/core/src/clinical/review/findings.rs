@@ -85,7 +85,9 @@ pub fn duplicates<'a>(items: &'a [Item], ingredients: &[Ingredient<'a>]) -> Vec<
 pub fn dose<'a>(ingredient: &Ingredient<'a>, patient: &Patient) -> (Vec<Found<'a>>, Option<Calculation>) {
     let party = ingredient.party;
     let unchecked = |text| Found::plain(FindingKind::DoseNotChecked, vec![party], text);
-    let Some(drug) = &party.drug else { return (vec![unchecked(words::no_monograph(&party.name, &party.candidates))], None) };
+    let Some(drug) = &party.drug else {
+        return (vec![unchecked(words::no_monograph(&party.name, &party.candidates))], None);
+    };
     let (mut found, mut shares) = (Vec::new(), Vec::new());
     for (item, place) in &ingredient.lines {
         match total::share(&item.regimen, item.strength_of(*place), patient.weight_kg) {
@@ -94,7 +96,8 @@ pub fn dose<'a>(ingredient: &Ingredient<'a>, patient: &Patient) -> (Vec<Found<'a
         }
     }
     let unscheduled = shares.iter().filter(|(share, _)| share.prescribed.daily.is_none());
-    let unscheduled: Vec<_> = unscheduled.map(|(_, item)| unchecked(words::no_schedule(&party.name, item.first_line()))).collect();
+    let unscheduled: Vec<_> =
+        unscheduled.map(|(_, item)| unchecked(words::no_schedule(&party.name, item.first_line()))).collect();
     let shares: Vec<_> = shares.into_iter().map(|(share, _)| share).collect();
     let Some(Share { prescribed, working }) = total::sum(&shares) else {
         found.extend((!shares.is_empty()).then(|| unchecked(words::mixed_units(&party.name))));
@@ -110,7 +113,12 @@ pub fn dose<'a>(ingredient: &Ingredient<'a>, patient: &Patient) -> (Vec<Found<'a
             working = format!("{working} {}", check.text);
         }
         let sources = check.passages.into_iter().map(|passage| (drug, passage, None)).collect();
-        found.push(Found { kind: check.kind, parties: vec![party], text: words::about(&party.name, &check.text), sources });
+        found.push(Found {
+            kind: check.kind,
+            parties: vec![party],
+            text: words::about(&party.name, &check.text),
+            sources,
+        });
     }
     let sum = prescribed.daily.or(prescribed.single).and_then(|amount| amount.to_f64()).map(|amount| Calculation {
         kind: CalculationKind::Dose,
@@ -125,7 +133,11 @@ pub fn dose<'a>(ingredient: &Ingredient<'a>, patient: &Patient) -> (Vec<Found<'a
     (found, sum)
 }
 
-pub fn for_patient<'a>(formulary: &Formulary, ingredient: &Ingredient<'a>, patient: &Patient) -> Result<Vec<Found<'a>>, PackError> {
+pub fn for_patient<'a>(
+    formulary: &Formulary,
+    ingredient: &Ingredient<'a>,
+    patient: &Patient,
+) -> Result<Vec<Found<'a>>, PackError> {
     let party = ingredient.party;
     let Some(drug) = &party.drug else { return allergies_by_name(formulary, ingredient, patient) };
     let mut all = cautions::for_patient(formulary, drug, patient)?;
@@ -167,17 +179,28 @@ pub fn for_patient<'a>(formulary: &Formulary, ingredient: &Ingredient<'a>, patie
 
 fn is_labelled_with_a_route(passage: &Passage) -> bool {
     let own = passage.text.split_once(':').map(|(label, _)| label).filter(|label| label.len() < 60);
-    passage.labels.iter().map(String::as_str).chain(own).any(|label| !crate::formulary::Scope::read(label).routes.is_empty())
+    passage
+        .labels
+        .iter()
+        .map(String::as_str)
+        .chain(own)
+        .any(|label| !crate::formulary::Scope::read(label).routes.is_empty())
 }
 
 /// With no monograph there is nothing to quote, but the name alone may show an allergy.
-fn allergies_by_name<'a>(formulary: &Formulary, ingredient: &Ingredient<'a>, patient: &Patient) -> Result<Vec<Found<'a>>, PackError> {
+fn allergies_by_name<'a>(
+    formulary: &Formulary,
+    ingredient: &Ingredient<'a>,
+    patient: &Patient,
+) -> Result<Vec<Found<'a>>, PackError> {
     let (party, mut found) = (ingredient.party, Vec::new());
     for typed in &patient.allergies {
         let allergen = Allergen::read(formulary, typed)?;
         let sure = allergen.bears_on(&party.identity).map(|about| words::about(&party.name, &format!("{about}.")));
         let mut suspects = ingredient.lines.iter().flat_map(|(item, _)| &item.suspects);
-        let doubt = |suspect: &Party| Some(words::may_be_allergic(&party.name, &suspect.name, &allergen.bears_on(&suspect.identity)?));
+        let doubt = |suspect: &Party| {
+            Some(words::may_be_allergic(&party.name, &suspect.name, &allergen.bears_on(&suspect.identity)?))
+        };
         let text = sure.or_else(|| suspects.find_map(doubt));
         found.extend(text.map(|text| Found::plain(FindingKind::Allergy, vec![party], text)));
     }

@@ -49,7 +49,10 @@ impl Item {
     /// A combination's strengths go with its ingredients in turn, and only if each has one.
     pub fn strength_of(&self, place: usize) -> Option<Amount> {
         let strengths = &self.regimen.strengths;
-        strengths.get(place).copied().filter(|_| self.ingredients.len() == 1 || strengths.len() == self.ingredients.len())
+        strengths
+            .get(place)
+            .copied()
+            .filter(|_| self.ingredients.len() == 1 || strengths.len() == self.ingredients.len())
     }
 
     pub fn first_line(&self) -> &str {
@@ -57,7 +60,8 @@ impl Item {
     }
 
     pub fn summary(&self) -> ReviewItem {
-        let drugs: Vec<_> = self.ingredients.iter().filter(|party| party.drug.is_some()).map(|p| p.id.clone()).collect();
+        let drugs: Vec<_> =
+            self.ingredients.iter().filter(|party| party.drug.is_some()).map(|p| p.id.clone()).collect();
         ReviewItem {
             text: self.text.clone(),
             status: if drugs.is_empty() { ItemStatus::Unknown } else { ItemStatus::Recognised },
@@ -71,7 +75,9 @@ impl Item {
 /// The words before the first number, and at most a name's worth of them.
 fn name_in(text: &str) -> &str {
     const LONGEST: usize = 60;
-    let stops = |(at, letter): &(usize, char)| *at > 0 && (letter.is_ascii_digit() || ",:(\n".contains(*letter) || *at >= LONGEST);
+    let stops = |(at, letter): &(usize, char)| {
+        *at > 0 && (letter.is_ascii_digit() || ",:(\n".contains(*letter) || *at >= LONGEST)
+    };
     let name = text[..text.char_indices().find(stops).map_or(text.len(), |(at, _)| at)].trim();
     name.strip_suffix(" x").unwrap_or(name)
 }

@@ -87,7 +87,8 @@ pub fn looks_like_prescription(formulary: &Formulary, text: &str) -> bool {
     }
     let Ok(sheet) = Sheet::read(formulary, &nfc(text)) else { return false };
     let is_a_drug = |entry: &&sheet::Entry| entry.names.iter().any(|(_, named)| *named != Named::Foreign);
-    let drugs: Vec<_> = sheet.entries.iter().filter(is_a_drug).map(|entry| (entry, Regimen::read(&entry.text))).collect();
+    let drugs: Vec<_> =
+        sheet.entries.iter().filter(is_a_drug).map(|entry| (entry, Regimen::read(&entry.text))).collect();
     let is_dosed = |regimen: &Regimen| !regimen.strengths.is_empty() || regimen.has_schedule();
     let is_a_question = |entry: &sheet::Entry, regimen: &Regimen| {
         entry.text.contains('?') || !regimen.has_schedule() && cues::occurs(Cue::Question, &tokenize(&entry.text))
@@ -134,12 +135,19 @@ fn write(draft: &mut Draft, formulary: &Formulary, sheet: &Sheet, told: Patient)
     found.sort_by_key(|finding| finding.kind);
 
     let lines: Vec<_> = items.iter().map(|item| words::item(item.first_line(), &item.summary())).collect();
-    draft.push(BlockKind::Note, words::TITLE, if lines.is_empty() { words::NO_DRUGS.to_owned() } else { lines.join("\n") }, Vec::new());
+    draft.push(
+        BlockKind::Note,
+        words::TITLE,
+        if lines.is_empty() { words::NO_DRUGS.to_owned() } else { lines.join("\n") },
+        Vec::new(),
+    );
     tell_reading(draft, words::patient(&measured));
     kidney::show(draft, &patient);
     let assumed: Vec<_> = items.iter().filter(|item| item.regimen.assumed_mg).map(Item::first_line).collect();
     let stopped: Vec<_> = sheet.stopped.iter().map(String::as_str).collect();
-    for (lines, say) in [(unread, words::unread as fn(&[&str]) -> String), (assumed, words::assumed_mg), (stopped, words::stopped)] {
+    for (lines, say) in
+        [(unread, words::unread as fn(&[&str]) -> String), (assumed, words::assumed_mg), (stopped, words::stopped)]
+    {
         if !lines.is_empty() {
             tell_reading(draft, say(&lines));
         }
@@ -150,9 +158,10 @@ fn write(draft: &mut Draft, formulary: &Formulary, sheet: &Sheet, told: Patient)
     pairs::show(draft, formulary, &pairs::check(formulary, &parties)?)?;
     lesser.iter().for_each(|finding| show(draft, finding));
     if !sums.is_empty() {
-        let workings: Vec<_> = sums.iter().map(|sum| sum.working.split_inclusive(". ").next().unwrap_or_default().trim()).collect();
+        let workings: Vec<_> =
+            sums.iter().map(|sum| sum.working.split_inclusive(". ").next().unwrap_or_default().trim()).collect();
         draft.push(BlockKind::Calculation, words::TOTALS, workings.join("\n"), Vec::new());
-        draft.notices.push(Notice { code: NoticeCode::Reading, text: format!("{}: {}", words::TOTALS, workings.join(" ")) });
+        draft.notices.push(Notice { code: NoticeCode::Reading, text: workings.join("\n") });
         draft.calculations.extend(sums);
     }
     draft.note(words::LIMITS);
@@ -175,7 +184,9 @@ fn show(draft: &mut Draft, found: &Found) {
         let (Some(quoted), Some(pages)) = (quoted, passage.pages) else { continue };
         citations.extend(draft.quote_part(BlockKind::Quote, drug, passage, quoted));
         text.push(' ');
-        text.push_str(&passage.quarantine.map_or_else(|| words::quoted(passage, quoted), |why| wording::quarantined(why, pages)));
+        text.push_str(
+            &passage.quarantine.map_or_else(|| words::quoted(passage, quoted), |why| wording::quarantined(why, pages)),
+        );
     }
     citations.dedup();
     let drugs = found.parties.iter().map(|party| party.id.clone()).collect();

@@ -19,8 +19,10 @@ pub fn read(formulary: &Formulary, lines: &[String]) -> Result<Patient, PackErro
     let mut patient = read_patient(formulary, &text)?;
     let tokens = tokenize(&text);
     for sentence in tokens.split(|token| token.is_any(&[".", ";", "\n"])) {
-        let clauses = sentence.split(|token| token.is_any(&[",", ":", "/", "(", ")", "+"]) || token.is("-") && !token.glued);
-        let affirmed = clauses.filter(|clause| !clause.iter().any(|token| token.is_any(&["khong", "ko", "chua", "het"])));
+        let clauses =
+            sentence.split(|token| token.is_any(&[",", ":", "/", "(", ")", "+"]) || token.is("-") && !token.glued);
+        let affirmed =
+            clauses.filter(|clause| !clause.iter().any(|token| token.is_any(&["khong", "ko", "chua", "het"])));
         for clause in affirmed.filter(|clause| (2..=10).contains(&clause.len())).take(MOST_CONDITIONS) {
             let words = text[span_of(clause)].to_lowercase();
             if patient.conditions.len() < MOST_CONDITIONS && is_a_disease(formulary, &words, clause)? {
@@ -41,7 +43,8 @@ fn is_a_disease(formulary: &Formulary, words: &str, clause: &[Token]) -> Result<
     if has_a_label || is_bare_condition(words) {
         return Ok(false);
     }
-    let names_a_drug = names::scan(formulary, clause, &|_| false)?.iter().any(|name| name.named != names::Named::Foreign);
+    let names_a_drug =
+        names::scan(formulary, clause, &|_| false)?.iter().any(|name| name.named != names::Named::Foreign);
     Ok(!names_a_drug && Patient { conditions: Vec::new(), ..read_patient(formulary, words)? }.is_unknown())
 }
 

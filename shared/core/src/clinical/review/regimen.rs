@@ -82,7 +82,8 @@ fn spelled_out(text: &str) -> String {
     let is_number = |at: usize| tokens.get(at).is_some_and(|token| token.number().is_some());
     while let Some(token) = tokens.get(at) {
         let is_digit = |at: usize| is_number(at) && tokens[at].text.len() == 1;
-        let digits = (0..4).take_while(|place| is_digit(at + 2 * place) && (*place == 0 || is(at + 2 * place - 1, &["-"])));
+        let digits =
+            (0..4).take_while(|place| is_digit(at + 2 * place) && (*place == 0 || is(at + 2 * place - 1, &["-"])));
         let digits = digits.count();
         if digits >= 3 {
             let times = ["sáng", "trưa", "chiều", "tối"].iter().enumerate().take(digits);
@@ -97,7 +98,11 @@ fn spelled_out(text: &str) -> String {
             "mgx" if counted => " mg x ",
             "chai" | "tui" if counted => " lọ ",
             "l" | "cu" if counted => " lần ",
-            "s" | "t" | "c" | "tr" if is_number(at + 1) && token.text.starts_with(char::is_uppercase) && !token.glued => " sáng ",
+            "s" | "t" | "c" | "tr"
+                if is_number(at + 1) && token.text.starts_with(char::is_uppercase) && !token.glued =>
+            {
+                " sáng "
+            }
             "ng" | "n" | "d" if at > 0 && is(at - 1, &["/"]) => "ngày ",
             "qd" | "qhs" => " 1 lần/ngày ",
             "bid" => " 2 lần/ngày ",
@@ -146,7 +151,10 @@ impl Reader<'_> {
         let is_a_name = self.cue_over(Some(start)) == Some(Cue::Weekly) && quantity.unit != Unit::Times;
         match quantity.unit {
             _ if is_a_name || self.cue_over(lead_in) == Some(Cue::Supply) => {}
-            Unit::Times if self.is_per(quantity, &["tuan"]) || self.is(lead_in, &["tuan"]) && !self.is_per(quantity, &["ngay"]) => {
+            Unit::Times
+                if self.is_per(quantity, &["tuan"])
+                    || self.is(lead_in, &["tuan"]) && !self.is_per(quantity, &["ngay"]) =>
+            {
                 self.weekly_times = Some(value);
             }
             Unit::Times if quantity.role == Role::Once || self.is_per(quantity, &["thang", "nam", "dot"]) => {}
@@ -211,7 +219,8 @@ impl Reader<'_> {
         if quantity.basis.body == Some(Body::SquareMetre) || is_a_rate && !self.is_per(quantity, &["24"]) {
             self.regimen.unread = true;
         } else if !is_a_dose && (!directed || of_a_piece && self.regimen.strengths.is_empty()) {
-            let repeats = self.regimen.strengths.contains(&amount) && !self.is(quantity.at.start.checked_sub(1), &["/", "+"]);
+            let repeats =
+                self.regimen.strengths.contains(&amount) && !self.is(quantity.at.start.checked_sub(1), &["/", "+"]);
             self.regimen.strengths.extend((!repeats).then_some(amount));
             self.regimen.per_millilitres = self.regimen.per_millilitres.or(quantity.basis.millilitres);
         } else if !of_a_piece {
@@ -230,14 +239,22 @@ impl Reader<'_> {
         let multiplied = multiplier.is_some_and(|times| {
             self.is(Some(end + 2), &["lan", "-"]) || is_small(&times) && Unit::at(self.tokens, end + 2).is_none()
         }) && self.is(Some(end), &["x"]);
-        let is_counted = lead_in.is_some_and(|at| at > 0 && (self.is(Some(at - 1), &["/"]) || self.tokens[at - 1].number().is_some() && !self.is(Some(at - 1), &["1"])));
+        let is_counted = lead_in.is_some_and(|at| {
+            at > 0
+                && (self.is(Some(at - 1), &["/"])
+                    || self.tokens[at - 1].number().is_some() && !self.is(Some(at - 1), &["1"]))
+        });
         let for_a_day = self.is_per(quantity, &["ngay", "24"]) && !self.is_per(quantity, &["lan"])
             || self.is(lead_in, &["ngay"]) && !is_counted && !multiplied && !self.is_per(quantity, &["lan"]);
-        let next_word = (end..self.tokens.len()).find(|&at| !self.is(Some(at), &["vao", "buoi", "uong", "moi", "luc", "("]));
+        let next_word =
+            (end..self.tokens.len()).find(|&at| !self.is(Some(at), &["vao", "buoi", "uong", "moi", "luc", "("]));
         let handed_over = self.is(start.checked_sub(1), &["x", "|"]);
         let is_many = matches!(portion, Portion::Pieces(count) if count > MOST_PIECES.into());
         let by_time = self.cue_over(lead_in) == Some(Cue::Time)
-            || self.cue_over(next_word) == Some(Cue::Time) && !is_many && !multiplied && !self.opens_own_portion(next_word, handed_over);
+            || self.cue_over(next_word) == Some(Cue::Time)
+                && !is_many
+                && !multiplied
+                && !self.opens_own_portion(next_word, handed_over);
         let has_a_verb = lead_in != start.checked_sub(1) && !self.is(start.checked_sub(1), &[":", "("]);
         let regimen = &self.regimen;
         if quantity.bound == Bound::Maximum && !self.is_per(quantity, &["lan"]) {
@@ -246,7 +263,11 @@ impl Reader<'_> {
             self.regimen.daily = Some(portion);
         } else if by_time {
             self.timed.push((start, portion));
-        } else if multiplied || has_a_verb || self.is(lead_in, &["lan", "tuan"]) || self.is_per(quantity, &["lan", "tuan"]) {
+        } else if multiplied
+            || has_a_verb
+            || self.is(lead_in, &["lan", "tuan"])
+            || self.is_per(quantity, &["lan", "tuan"])
+        {
             self.regimen.each = regimen.each.or(Some(portion));
         } else if !is_many || !handed_over && self.is(Some(end), &["moi", "cach", "chia"]) {
             self.loose = Some(portion);
@@ -260,7 +281,8 @@ impl Reader<'_> {
     }
 
     fn has_a_count_after(&self, time: usize) -> bool {
-        let mut after = (time + 1..self.tokens.len()).skip_while(|&at| self.is(Some(at), &[":", "uong", "ngu", "khi", "di"]));
+        let mut after =
+            (time + 1..self.tokens.len()).skip_while(|&at| self.is(Some(at), &[":", "uong", "ngu", "khi", "di"]));
         after.next().is_some_and(|at| {
             self.tokens[at].number().is_some() && !self.is(Some(at + 1), &["h", "gio", "ngay", "lan", "phut"])
         })
@@ -269,7 +291,8 @@ impl Reader<'_> {
     /// "Tối trước khi ngủ" is one time.
     fn times_of_day(&self) -> impl Iterator<Item = usize> {
         let times = || self.cues.iter().filter(|cue| *cue.meaning == Cue::Time);
-        let is_bedtime_again = move |cue: &Found<Cue>| cue.at.len() > 1 && times().any(|other| self.is(Some(other.at.start), &["toi"]));
+        let is_bedtime_again =
+            move |cue: &Found<Cue>| cue.at.len() > 1 && times().any(|other| self.is(Some(other.at.start), &["toi"]));
         times().filter(move |cue| !is_bedtime_again(cue)).map(|cue| cue.at.start)
     }
 

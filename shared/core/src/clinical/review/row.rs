@@ -77,9 +77,8 @@ impl<'a> Row<'a> {
 
     pub fn opens_with_an_amount(&self) -> bool {
         self.tokens.get(self.start).is_some_and(|first| first.number().is_some() || first.is_any(&["(", "½", "nua"]))
-            || Unit::at(&self.tokens, self.start).is_some_and(|(unit, end)| {
-                unit.is_dose() && self.tokens.get(end).is_none_or(|next| !next.is_word())
-            })
+            || Unit::at(&self.tokens, self.start)
+                .is_some_and(|(unit, end)| unit.is_dose() && self.tokens.get(end).is_none_or(|next| !next.is_word()))
     }
 
     pub fn is_dated(&self) -> bool {
@@ -96,9 +95,12 @@ impl<'a> Row<'a> {
     /// People are called Nam and Thái, which would read as a sex and a pregnancy.
     pub fn without_name(&self, at: Range<usize>) -> String {
         let field = |cue: &&Found<Cue>| *cue.meaning == Cue::Office && self.is(cue.at.end, &[":"]);
-        let end = self.cues.iter().filter(|cue| at.contains(&cue.at.start)).find(field).map_or(at.end, |cue| cue.at.start);
+        let end =
+            self.cues.iter().filter(|cue| at.contains(&cue.at.start)).find(field).map_or(at.end, |cue| cue.at.start);
         let later = self.cues.iter().find(|cue| {
-            (end + 1..at.end).contains(&cue.at.start) && cue.meaning.describes_the_patient() && self.is(cue.at.end, &[":"])
+            (end + 1..at.end).contains(&cue.at.start)
+                && cue.meaning.describes_the_patient()
+                && self.is(cue.at.end, &[":"])
         });
         let later = later.map_or("", |cue| self.text(cue.at.start..at.end));
         let label = self.cues.iter().find(|cue| *cue.meaning == Cue::Name && (at.start..end).contains(&cue.at.start));
@@ -118,17 +120,22 @@ impl<'a> Row<'a> {
         let (mut products, mut solvents): (Vec<Product>, _) = (Vec::new(), Vec::new());
         for mention in self.mentions.iter().filter(|mention| self.is_prescribed(mention)) {
             match products.last_mut() {
-                _ if self.follows(Cue::Stop, mention, 1) => sheet.stopped.push(self.text(mention.at.clone()).to_owned()),
+                _ if self.follows(Cue::Stop, mention, 1) => {
+                    sheet.stopped.push(self.text(mention.at.clone()).to_owned())
+                }
                 Some(_) if self.follows(Cue::Dilute, mention, 5) => solvents.push(mention),
                 Some(last) if self.is_part_of(last, mention) => last.names.push(mention),
-                _ if self.stands_alone(mention) => products.push(Product { start: mention.at.start, names: vec![mention] }),
+                _ if self.stands_alone(mention) => {
+                    products.push(Product { start: mention.at.start, names: vec![mention] })
+                }
                 _ => {}
             }
         }
         let first = products.first()?.start;
         let is_header = |cue: &Found<Cue>| cue.at.start < first && cue.meaning.describes_the_patient();
         if self.cues.iter().any(is_header) {
-            let is_end = |cue: &&Found<Cue>| cue.at.end + 1 >= first && matches!(cue.meaning, Cue::Request | Cue::Resume);
+            let is_end =
+                |cue: &&Found<Cue>| cue.at.end + 1 >= first && matches!(cue.meaning, Cue::Request | Cue::Resume);
             let end = self.cues.iter().find(is_end).map_or(first, |cue| cue.at.start.min(first));
             sheet.patient.push(self.without_name(self.start..end));
         } else if self.cues.iter().all(|cue| cue.at.start >= first || cue.meaning.directs()) {
@@ -137,7 +144,8 @@ impl<'a> Row<'a> {
         products.extend(self.nameless(&products));
         products.sort_by_key(|product| product.start);
         for (place, product) in products.iter().enumerate() {
-            let next = products.get(place + 1).map_or(self.tokens.len(), |next| self.before_numbering(next.start, place));
+            let next =
+                products.get(place + 1).map_or(self.tokens.len(), |next| self.before_numbering(next.start, place));
             let facts = self.facts_between(product.start + 1..next);
             sheet.patient.extend(facts.map(|start| self.without_name(start..next)));
             sheet.entries.push(Entry {
@@ -180,7 +188,7 @@ impl<'a> Row<'a> {
         let is_allergen = governing.next().filter(|cue| *cue.meaning == Cue::Allergy).is_some_and(|cue| {
             let gap = &self.tokens[cue.at.end..mention.at.start];
             let is_parted = |signs: &[&str]| gap.iter().any(|token| token.is_any(signs));
-            !is_parted(&[".", ";"]) && !(is_parted(&[",", ")"]) && self.has_strength(mention))
+            !(is_parted(&[".", ";"]) || is_parted(&[",", ")"]) && self.has_strength(mention))
         });
         let is_aside = matches!(self.opener(), Some(Cue::Office | Cue::Advice))
             && !self.follows(Cue::Stop, mention, 1)
@@ -212,11 +220,13 @@ impl<'a> Row<'a> {
         let since = &self.tokens[product.start..mention.at.start];
         let count = |sign: &str| since.iter().filter(|token| token.is(sign)).count();
         if count("(") + count("[") > count(")") + count("]") {
-            let mut directions = self.cues.iter().filter(|cue| (product.start..mention.at.start).contains(&cue.at.start));
+            let mut directions =
+                self.cues.iter().filter(|cue| (product.start..mention.at.start).contains(&cue.at.start));
             return directions.all(|cue| *cue.meaning == Cue::Question);
         }
         let gap = &self.tokens[last.at.end..mention.at.start];
-        let is_quiet = |token: &Token| token.number().is_some() || token.is_any(&["mg", "g", "-", "/", "|", ":", "(", ")"]);
+        let is_quiet =
+            |token: &Token| token.number().is_some() || token.is_any(&["mg", "g", "-", "/", "|", ":", "(", ")"]);
         let is_near = gap.iter().all(is_quiet) && !gap.last().is_some_and(|token| token.is(")") && gap.len() > 1);
         let has_number = gap.iter().any(|token| token.number().is_some());
         match (&last.named, &mention.named) {
@@ -243,12 +253,19 @@ impl<'a> Row<'a> {
                 && self.has_dose(*start..*end)
                 && self.mentions.iter().all(|mention| !(*start..*end).contains(&mention.at.start))
         };
-        starts.iter().copied().zip(ends).filter(is_product).map(|(start, _)| Product { start, names: Vec::new() }).collect()
+        starts
+            .iter()
+            .copied()
+            .zip(ends)
+            .filter(is_product)
+            .map(|(start, _)| Product { start, names: Vec::new() })
+            .collect()
     }
 
     /// Where the product at `place` ends, when the next has a number of its own on the same line.
     fn before_numbering(&self, next: usize, place: usize) -> usize {
-        let is_number = |at: usize, number: usize| self.is(at, &[&number.to_string()]) && self.is(at + 1, &[".", ")", "/"]);
+        let is_number =
+            |at: usize, number: usize| self.is(at, &[&number.to_string()]) && self.is(at + 1, &[".", ")", "/"]);
         let counts = (0..next).any(|at| is_number(at, 1) && (at == 0 || self.is(at - 1, &[":"])));
         next.checked_sub(2).filter(|&at| counts && is_number(at, place + 2)).unwrap_or(next)
     }
@@ -272,7 +289,9 @@ fn is_numbering(tokens: &[Token], at: usize, mentions: &[Mention]) -> bool {
     let goes_on_in_words = rest.first().is_some_and(|token| token.number().is_none() || !token.glued);
     let is_a_column = next.text.starts_with(char::is_uppercase) && Unit::at(tokens, at + 1).is_none();
     is_small
-        && (next.is_any(&[".", ")", "/", "-", "|", ":", ","]) && goes_on_in_words && !(next.is("-") && rest[0].number().is_some())
+        && (next.is_any(&[".", ")", "/", "-", "|", ":", ","])
+            && goes_on_in_words
+            && !(next.is("-") && rest[0].number().is_some())
             || is_a_column
             || mentions.iter().any(|mention| mention.at.start == at + 1))
 }

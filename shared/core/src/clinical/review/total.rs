@@ -26,7 +26,8 @@ pub fn share(regimen: &Regimen, strength: Option<Amount>, weight_kg: Option<Deci
         };
         Some(Amount { value: amount.value.checked_mul(factor)?, ..amount })
     };
-    let is_solid = regimen.per_millilitres.is_none() || regimen.routes.iter().any(|route| *route != crate::vocabulary::Route::Oral);
+    let is_solid = regimen.per_millilitres.is_none()
+        || regimen.routes.iter().any(|route| *route != crate::vocabulary::Route::Oral);
     let one_piece = Some(Portion::Pieces(Decimal::ONE)).filter(|_| is_solid && !regimen.unread);
     let (unit, single, daily, working);
     if !regimen.by_time.is_empty() {
@@ -34,7 +35,8 @@ pub fn share(regimen: &Regimen, strength: Option<Amount>, weight_kg: Option<Deci
         let values = || doses.iter().map(|dose| dose.value);
         (unit, single) = (doses.first()?.unit, values().max());
         // "Ngày 3 lần, sáng 1 viên…" may name fewer times than it counts.
-        let by_count = regimen.times.filter(|times| *times > doses.len().into()).and_then(|times| times.checked_mul(single?));
+        let by_count =
+            regimen.times.filter(|times| *times > doses.len().into()).and_then(|times| times.checked_mul(single?));
         let stated = regimen.daily.and_then(amount).map(|daily| daily.value);
         let sum = values().try_fold(Decimal::ZERO, Decimal::checked_add);
         daily = sum.max(by_count).max(stated);
@@ -49,9 +51,11 @@ pub fn share(regimen: &Regimen, strength: Option<Amount>, weight_kg: Option<Deci
         (unit, single) = (dose.unit, Some(dose.value));
         daily = by_count.max(regimen.daily.and_then(amount).map(|day| day.value));
         let times = regimen.times.filter(|_| daily == by_count);
-        working = times.map(|times| format!("{} × {}", show_number(dose.value), show_number(times))).unwrap_or_default();
+        working =
+            times.map(|times| format!("{} × {}", show_number(dose.value), show_number(times))).unwrap_or_default();
     }
-    let limit = regimen.at_most.and_then(amount).map(|limit| limit.value).filter(|&limit| daily.is_none_or(|day| limit < day));
+    let limit =
+        regimen.at_most.and_then(amount).map(|limit| limit.value).filter(|&limit| daily.is_none_or(|day| limit < day));
     let working = if limit.is_some() { String::new() } else { working };
     let (days_a_week, routes) = (regimen.days_a_week, regimen.routes.clone());
     Some(Share { prescribed: Prescribed { unit, single, daily: limit.or(daily), days_a_week, routes }, working })
@@ -74,4 +78,78 @@ pub fn sum(shares: &[Share]) -> Option<Share> {
         routes: if is_one_route { first.routes.clone() } else { Vec::new() },
     };
     Some(Share { prescribed, working: days.into_iter().map(show_number).collect::<Vec<_>>().join(" + ") })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// "single daily days", with "-" for what the line does not say.
+    fn read(line: &str) -> String {
+        let regimen = Regimen::read(line);
+        let Some(share) = share(&regimen, regimen.strengths.first().copied(), Some(20.into())) else {
+            return "?".into();
+        };
+        let Prescribed { single, daily, days_a_week, .. } = share.prescribed;
+        [single, daily, days_a_week]
+            .map(|value| value.map_or("-".into(), |value| value.normalize().to_string()))
+            .join(" ")
+    }
+
+    #[test]
+    fn directions_are_read_as_clinicians_write_them() {
+        let cases = [
+            ("Abc 500mg 2 viên x 3 lần/ngày", "1000 3000 7"),
+            ("Abc 500mg 2v x 3 lần", "1000 3000 7"),
+            ("Abc 500mg 2vx3l/ng", "1000 3000 7"),
+            ("Abc XR 500 mg 1 viên x 2", "500 1000 7"),
+            ("Abc 650 2 x 3", "1300 3900 7"),
+            ("Abc 400 mg x 20 viên, sáng 1 tối 1", "400 800 7"),
+            ("Abc 400mg x 20 vien sang 1 toi 2", "800 1200 7"),
+            ("Abc 1000 mg: sáng 1, trưa 1, tối 1 viên", "1000 3000 7"),
+            ("Abc 5mg x 3 viên sáng 2 viên, tối 1 viên", "10 15 7"),
+            ("Abc 5mg 2 viên sáng, 1 viên tối", "10 15 7"),
+            ("Abc 5mg uống 1 viên sáng và tối", "5 10 7"),
+            ("Abc 5mg sáng, tối 1/2 viên", "2.5 5 7"),
+            ("Abc 5mg sáng 6 viên sau ăn", "30 30 7"),
+            ("Abc 5mg uống 6 viên buổi sáng", "30 30 7"),
+            ("Abc 5mg S1 C1", "5 10 7"),
+            ("Abc 5mg 1-0-2", "10 15 7"),
+            ("Abc 20mg tối 1 viên trước khi đi ngủ", "20 20 7"),
+            ("Abc 500mg SL: 30 viên\nNgày uống 3 lần, mỗi lần 2 viên sau ăn", "1000 3000 7"),
+            ("Abc 500mg 30 viên\nNgay 2 lan, lan 1 vien", "500 1000 7"),
+            ("Abc 500mg ngày 4 viên chia 2 lần", "1000 2000 7"),
+            ("Abc 500mg ngày uống 2 viên x 3 lần", "1000 3000 7"),
+            ("Abc 500mg x 2 viên/ngày x 7 ngày", "- 1000 7"),
+            ("Abc 500mg x 20 viên, ngày 3 lần", "500 1500 7"),
+            ("Abc 850mg x 2 lần/ngày", "850 1700 7"),
+            ("Abc 500mg uống 1-2 viên mỗi 4-6 giờ", "1000 6000 7"),
+            ("Abc 500mg uống 2 viên mỗi 4 giờ khi đau, tối đa 6 viên/ngày", "1000 3000 7"),
+            ("Abc 500mg 1 viên khi sốt trên 38,5 độ, cách 6h", "500 2000 7"),
+            ("Abc 500mg uống 2 viên, 4 giờ/lần", "1000 6000 7"),
+            ("Abc 1g IV q8h", "1000 3000 7"),
+            ("Abc 1g x 2 lọ tiêm tĩnh mạch ngày 2 lần", "2000 4000 7"),
+            ("Abc tiêm 2 g mỗi 12 giờ", "2000 4000 7"),
+            ("Abc 80mg/2ml tiêm bắp 2 ống/ngày", "- 160 7"),
+            ("Abc 250mg/5ml x 1 chai, uống 10 ml x 3 lần/ngày", "500 1500 7"),
+            ("Abc 250mg/5ml ngày 3 lần", "?"),
+            ("Abc 15 mg/kg x 4 lần/ngày", "300 1200 7"),
+            ("Abc 3000 mg/ngày", "- 3000 7"),
+            ("Abc 250 mcg sáng 1 viên rưỡi", "0.375 0.375 7"),
+            ("Abc 2,5 mg: uống 3 viên/ngày, hằng ngày", "- 7.5 7"),
+            ("Abc 2,5 mg uống 3 viên mỗi ngày", "- 7.5 7"),
+            ("Abc 2,5mg 4 viên/tuần", "10 10 1"),
+            ("Abc 2,5mg uống 6 viên vào sáng thứ 7", "15 15 1"),
+            ("Abc 2,5mg x 12 viên, tuần 1 lần, mỗi lần 3 viên", "7.5 7.5 1"),
+            ("Abc 2,5mg uống 3 viên, 1 lần/tuần", "7.5 7.5 1"),
+            ("Abc 10 mg mỗi tuần", "10 10 1"),
+            ("Abc 500mg 1 viên x 2 lần/ngày trong 2 tuần", "500 1000 7"),
+            ("Abc 500mg x 21 viên", "500 - -"),
+            ("Abc | 500mg | Viên | 20 | Ngày 2 lần, mỗi lần 1 viên", "500 1000 7"),
+            ("Abc sáng 1 viên", "?"),
+        ];
+        let wrong = cases.iter().filter(|(line, due)| read(line) != *due);
+        let wrong: Vec<_> = wrong.map(|(line, due)| format!("{line}: {} and not {due}", read(line))).collect();
+        assert!(wrong.is_empty(), "{wrong:#?}");
+    }
 }

@@ -55,7 +55,14 @@ pub fn derive(source: &SourceMonograph) -> Monograph {
     }
     rule::attach(&mut passages);
     let passages = passages.into_iter().map(Arc::new).collect();
-    Monograph { id, name: source.title.clone(), members, passages, search: Default::default(), clinical: Default::default() }
+    Monograph {
+        id,
+        name: source.title.clone(),
+        members,
+        passages,
+        search: Default::default(),
+        clinical: Default::default(),
+    }
 }
 
 /// No label reaches into another section or another member's text.
