@@ -2,12 +2,13 @@
 
 use std::sync::LazyLock;
 
+use crate::formulary::scope::INJECTIONS;
 use crate::formulary::{Drug, Passage};
 use crate::text::{Phrases, Token, tokenize};
 use crate::understand::DoseFocus;
 use crate::vocabulary::{Route, Section, routes_at};
 
-const INJECTIONS: [Route; 3] = [Route::Intravenous, Route::Intramuscular, Route::Subcutaneous];
+
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Word {

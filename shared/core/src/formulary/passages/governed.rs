@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
+use super::label::Kind;
 use super::outline::{Open, Outline};
 use super::pieces::Piece;
 use super::statement::Statement;
-use crate::formulary::Scope;
-use crate::formulary::source::{BlockKind, SourceBlock};
-use crate::vocabulary::{Population, Section};
+use crate::formulary::scope::{INJECTIONS, Scope};
+use crate::formulary::source::SourceBlock;
+use crate::vocabulary::{Population, Route, Section};
 
 #[derive(Debug, Clone)]
 pub struct Governed {
@@ -39,7 +40,7 @@ pub fn govern(pieces: &[Piece], blocks: &[SourceBlock]) -> Vec<Governed> {
         let block = &blocks[piece.block];
         if piece.opens_paragraph {
             row.take().into_iter().for_each(|first| outline.close_from(first));
-            row = (block.kind == BlockKind::Row).then_some(at);
+            row = piece.in_row.then_some(at);
         }
         let open = outline.step(at, block.section == Section::Dosage);
         // A label that turns out to govern nothing is text like any other.
@@ -54,7 +55,7 @@ pub fn govern(pieces: &[Piece], blocks: &[SourceBlock]) -> Vec<Governed> {
         unused.clear();
         let is_list_end = !piece.continues && at > 0 && pieces[at - 1].continues;
         let own = carried.complete(statement, is_list_end, all.last().map(|last| &last.scope));
-        let scope = whole_scope(&own, statement, &open);
+        let scope = whole_scope(&own, statement, open);
         let shown = |is_own: bool| {
             let labels = open.iter().filter(|open| (open.piece == at) == is_own && is_true_of(open, &scope));
             let mut texts: Vec<String> =
@@ -84,7 +85,8 @@ fn as_text(piece: &Piece) -> Option<Governed> {
 /// A sentence may name another patient or route than its label does, and then the label is not shown over it.
 fn is_true_of(open: &Open, scope: &Scope) -> bool {
     let routes = &open.label.scope.routes;
-    !scope.excludes(&open.label.scope) && (routes.is_empty() || routes.iter().any(|route| scope.routes.contains(route)))
+    let is_other_weight = scope.weight.zip(open.label.scope.weight).is_some_and(|(own, named)| !own.overlaps(&named) && own != named);
+ !scope.excludes(&open.label.scope) && !is_other_weight && (routes.is_empty() || routes.iter().any(|route| scope.routes.contains(route)))
 }
 
 fn whole_scope(own: &Scope, statement: &Statement, open: &[Open]) -> Scope {
@@ -92,12 +94,17 @@ fn whole_scope(own: &Scope, statement: &Statement, open: &[Open]) -> Scope {
     let mut scope = own.under(&labelled);
     if statement.shared && !labelled.is_for_children_only() {
         (scope.age, scope.weight) = (None, None);
-        scope.populations.push(Population::Adult);
-        scope.populations.sort();
-        scope.populations.dedup();
+        scope.name(Population::Adult);
     }
-    if scope.routes.is_empty() {
-        scope.routes.clone_from(&statement.late_routes);
+    let is_aside = !statement.has_amount && !statement.addressed && own.states().next().is_some();
+    if is_aside && labelled.is_special() {
+        // "Vì thận có thể suy" under the label for the elderly is still for all of them.
+        labelled.states().for_each(|state| scope.name(state));
+        scope.either = scope.has(Population::Elderly);
+    }
+    let is_said = |route| scope.routes.contains(route) || (statement.late_routes == INJECTIONS && scope.routes == [Route::Other]);
+    if !statement.late_routes.iter().any(is_said) {
+        scope.routes.extend(&statement.late_routes);
     }
     scope.as_adult &= !scope.has(Population::Adult);
     scope.settled()
@@ -105,7 +112,7 @@ fn whole_scope(own: &Scope, statement: &Statement, open: &[Open]) -> Scope {
 
 impl Carried {
     fn reset_by(&mut self, piece: &Piece) {
-        use super::label::Kind;
+        
         let has = |kinds: &[Kind]| piece.labels.iter().any(|label| kinds.contains(&label.kind));
         if piece.opens_paragraph || has(&[Kind::Part, Kind::Group, Kind::Topic, Kind::Special]) {
             *self = Self::default();
@@ -126,7 +133,8 @@ impl Carried {
         if is_list_end {
             self.who = Scope { populations: self.who.populations.clone(), ..Scope::default() };
         }
-        let goes_on = self.is_rule || (statement.has_amount && (self.addressed || statement.per_body));
+        let is_rule = statement.has_amount || own.clearance.is_some();
+ let goes_on = self.is_rule || (is_rule && (self.addressed || statement.per_body));
         if own.names_someone() {
             if goes_on && own.populations.is_empty() && !own.excludes(&Scope { age: None, ..self.who.clone() }) {
                 own.populations.clone_from(&self.who.populations);
@@ -154,7 +162,7 @@ impl Carried {
         }
         if !own.routes.is_empty() {
             self.way.routes.clone_from(&own.routes);
-        } else if statement.late_routes.is_empty() && statement.has_amount {
+        } else if is_rule && (statement.late_routes.is_empty() || statement.late_routes == INJECTIONS) {
             own.routes.clone_from(&self.way.routes);
         }
         own.indications.clone_from(&self.way.indications);

@@ -3,7 +3,7 @@
 use super::words::{Cue, Words};
 use crate::formulary::Scope;
 use crate::formulary::scope::mention::{Mention, What};
-use crate::vocabulary::Section;
+use crate::vocabulary::{Route, Section};
 
 /// A label of this many words or more may hold a cue by chance.
 const SHORT_WORDS: usize = 14;
@@ -39,15 +39,26 @@ pub struct Label {
     /// Nothing follows it in its paragraph.
     pub alone: bool,
     pub opens_paragraph: bool,
+    pub words: usize,
+    /// It has a verb.
+    pub is_sentence: bool,
+    /// A sentence that announces a list.
+    pub is_lead_in: bool,
+    /// It opens as a special case does: "Với ...".
+    pub is_case: bool,
+    /// It is what is left of an earlier label without its band.
+    pub is_stem: bool,
 }
 
 impl Label {
     pub fn read(text: &str, section: Section) -> Self {
-        let text = text.trim_matches(|sign: char| sign.is_whitespace() || matches!(sign, ':' | '-' | '+' | '•' | '.'));
+        let text = text.trim_matches(|sign: char| sign.is_whitespace() || matches!(sign, ':' | '-' | '+' | '•' | '.' | '*'));
         let words = Words::of(text);
         let mut scope = Scope::of(words.mentions.iter().filter(|mention| binds(&words, mention)));
-        let kind =
-            if section == Section::Dosage { dosing_kind(&words, &scope) } else { other_kind(&words, &scope, section) };
+        if scope.routes.is_empty() && words.has_cue(words.all(), Cue::Local) && first_own_word(&words, true).is_none() {
+            scope.routes = vec![Route::Topical, Route::Eye, Route::Nasal, Route::Other];
+        }
+        let kind = if section == Section::Dosage { dosing_kind(&words, &scope) } else { other_kind(&words, &scope, section) };
         let is_dosing = section == Section::Dosage;
         if is_dosing && kind == Kind::Topic {
             scope.indications.push(text.to_owned());
@@ -60,8 +71,15 @@ impl Label {
         let band = words.mentions.iter().find(|mention| mention.what.is_band());
         let stem = band.map_or(text, |band| stem(text, &words, band)).to_owned();
         let shown = if is_dosing && is_whole(Cue::Dosing) { "" } else { text };
-        Self { text: shown.to_owned(), stem, kind, scope, emphasised: false, alone: false, opens_paragraph: false }
+        let is_sentence = words.has_cue(words.all(), Cue::Verb) && words.cue_at(0, Cue::Disease).is_none();
+        let announces = words.tokens.last().is_some_and(|last| last.is_any(&["sau", "la", "day"]));
+        Self { text: shown.to_owned(), stem, kind, scope, emphasised: false, alone: false, opens_paragraph: false,
+            words: words.count(), is_sentence,
+            is_lead_in: (announces && matches!(kind, Kind::Topic | Kind::Step)) || (kind == Kind::Step && words.count() >= SHORT_WORDS),
+            is_case: words.cue_at(0, Cue::Case).is_some(), is_stem: false }
     }
+
+    pub fn is_detail(&self) -> bool { matches!(self.kind, Kind::Step | Kind::Aside | Kind::Clearance) }
 
     /// How much it stands out in print.
     pub fn rank(&self) -> u8 {
@@ -128,18 +146,22 @@ fn dosing_kind(words: &Words, scope: &Scope) -> Kind {
     let is_whole = |cue| words.cue_at(0, cue) == Some(words.tokens.len());
     let opens_with = |cue| words.cue_at(0, cue).is_some();
     let own = first_own_word(words, false);
-    let is_step = own.is_none_or(|at| words.cue_at(at, Cue::Step).is_some());
+    // "Liều thường dùng để giảm đau" names a use after all.
+    let names_use = own.zip(first_own_word(words, true)).is_some_and(|(step, name)| {
+        (step..name).any(|at| words.cue_at(at, Cue::Purpose).is_some_and(|end| words.skip_plain(end, name) == name))
+    });
+    let is_step = own.is_none_or(|at| words.cue_at(at, Cue::Step).is_some()) && !names_use;
     let opening = words.mentions.first().filter(|mention| words.opens(mention));
     match plain_kind(scope) {
         _ if is_whole(Cue::Giving) || is_whole(Cue::Dosing) => Kind::Part,
         _ if opens_with(Cue::Aside) => Kind::Aside,
-        Some(kind) if first_own_word(words, true).is_none() => kind,
-        Some(kind @ (Kind::Special | Kind::Clearance))
+        Some(Kind::Route) if own.is_some() && is_step && opening.is_none() && !words.has_cue(0..1, Cue::Step) => Kind::Step,
+        Some(kind) if first_own_word(words, true).is_none() => kind, Some(kind @ (Kind::Special | Kind::Clearance))
             if opening.is_some() || is_step || words.has_cue(words.all(), Cue::Turn) =>
         {
             kind
         }
-        Some(Kind::Route) if opening.is_some() => Kind::Route,
+        Some(Kind::Route) if opening.is_some_and(|route| !words.has_cue(route.at.end..words.tokens.len(), Cue::Purpose)) => Kind::Route,
         None if opens_with(Cue::Preparing) => Kind::Group,
         None if words.count() < SHORT_WORDS && words.has_cue(words.all(), Cue::Group) => Kind::Group,
         _ if is_step => Kind::Step,

@@ -13,7 +13,7 @@ mod seams;
 mod sentences;
 mod statement;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod words;
 
 use std::collections::BTreeMap;

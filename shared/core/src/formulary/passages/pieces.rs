@@ -7,6 +7,8 @@ use super::sentences::{cut, sentences};
 use super::statement::Statement;
 use super::words::{Cue, Words};
 use crate::formulary::source::{BlockKind, SourceBlock};
+use crate::formulary::scope::mention::Mention;
+use crate::text::span_of;
 use crate::vocabulary::Section;
 
 /// The most words in a label that text follows on its line, in a line that leads into a list, and in a bare title.
@@ -28,6 +30,7 @@ pub struct Piece {
     pub opens_paragraph: bool,
     /// It goes on the sentence of the piece before it.
     pub continues: bool,
+ pub in_row: bool,
 }
 
 pub fn of(index: usize, block: &SourceBlock, next: Option<&SourceBlock>) -> Vec<Piece> {
@@ -37,8 +40,7 @@ pub fn of(index: usize, block: &SourceBlock, next: Option<&SourceBlock>) -> Vec<
         range,
         labels: Vec::new(),
         statement: None,
-        opens_paragraph: false,
-        continues,
+        opens_paragraph: false, continues, in_row: block.kind == BlockKind::Row,
     };
     let is_names = matches!(block.section, Section::Inn | Section::Brands | Section::Atc | Section::Class);
     let mut pieces = Vec::new();
@@ -48,7 +50,8 @@ pub fn of(index: usize, block: &SourceBlock, next: Option<&SourceBlock>) -> Vec<
     } else {
         let whole = if block.kind == BlockKind::Row { cut(text, 0..text.len(), []) } else { sentences(text) };
         for sentence in whole.into_iter().flat_map(|sentence| at_printed_labels(block, sentence)) {
-            let clauses = clauses(block, sentence).into_iter().enumerate();
+            let clauses = if block.section == Section::AdverseEffects { at_frequencies(text, sentence) } else { clauses(block, sentence) };
+            let clauses = clauses.into_iter().enumerate();
             pieces.extend(clauses.map(|(place, range)| piece(range, place > 0)));
         }
         let last = pieces.len().saturating_sub(1);
@@ -85,6 +88,27 @@ fn at_printed_labels(block: &SourceBlock, sentence: Range<usize>) -> Vec<Range<u
     cut(text, sentence.clone(), starts.map(|marked| marked.start).collect::<Vec<_>>())
 }
 
+/// The tokens of a frequency that starts at `at` with its bounds: "Ít gặp, 1/1 000 < ADR < 1/100".
+fn frequency_at(words: &Words, at: usize) -> Option<Range<usize>> {
+    let named = words.cue_at(at, Cue::Frequency).filter(|_| words.tokens[at].text.starts_with(char::is_uppercase))?;
+    let bounds = words.tokens[named..].iter().take_while(|token| !token.is_word() || token.is("adr")).count();
+    let last = words.tokens[named..named + bounds].iter().rposition(|token| token.number().is_some() || token.is_any(&["%", ")", ":"]))?;
+    words.tokens[named..=named + last].iter().any(|token| token.is_any(&["<", ">", "≤", "≥", "adr"])).then_some(at..named + last + 1)
+}
+
+/// Converters run a frequency into the side effects before or after it.
+fn at_frequencies(text: &str, sentence: Range<usize>) -> Vec<Range<usize>> {
+    let part = &text[sentence.clone()];
+    if !part.contains(['<', '>', '≤', '≥']) {
+        return vec![sentence];
+    }
+    let words = Words::of(part);
+    let found = words.outside_brackets().filter_map(|at| frequency_at(&words, at)).map(|at| span_of(&words.tokens[at]));
+    let stops: Vec<usize> = found.flat_map(|span| [sentence.start + span.start, sentence.start + span.end]).collect();
+    let parts = cut(text, sentence, stops).into_iter();
+    parts.filter(|part| text[part.clone()].contains(char::is_alphanumeric)).collect()
+}
+
 /// Parts a sentence where it turns to another patient.
 fn clauses(block: &SourceBlock, sentence: Range<usize>) -> Vec<Range<usize>> {
     let text = &block.text[sentence.clone()];
@@ -100,7 +124,7 @@ fn clauses(block: &SourceBlock, sentence: Range<usize>) -> Vec<Range<usize>> {
         let ends = signs[place + 1..].iter().find(|next| !is_semicolon || words.tokens[**next].is(";"));
         let end = ends.copied().unwrap_or(words.tokens.len());
         let Some(clause) = words.tokens.get(at + 1..end).filter(|clause| !clause.is_empty()) else { continue };
-        let next = Words::of(&text[crate::text::span_of(clause)]);
+        let next = Words::of(&text[span_of(clause)]);
         let someone = next.mentions.iter().find(|mention| mention.what.is_someone());
         let follows_amount = amounts.iter().any(|amount| (start..at).contains(amount));
         let has_amount = next.amounts().next().is_some();
@@ -112,7 +136,7 @@ fn clauses(block: &SourceBlock, sentence: Range<usize>) -> Vec<Range<usize>> {
             opens_label
                 || someone.is_some_and(|first| next.opens(first) || (has_amount && (follows_amount || named_before)))
         } else {
-            let leads = |first: &crate::formulary::scope::mention::Mention| {
+            let leads = |first: &Mention| {
                 next.amounts().all(|amount| first.at.start < amount.at.start)
             };
             follows_amount
@@ -165,7 +189,10 @@ fn read(piece: &mut Piece, block: &SourceBlock, closing: Option<Option<&SourceBl
             piece.statement = Some(Statement::read(block, piece.range.clone()));
             piece.labels.iter_mut().rev().take(1).for_each(|last| last.text.clear());
         }
-    } else if closing.is_some_and(|next| is_title(block, &rest, next, piece.labels.is_empty())) {
+    } else if closing.is_none() && rest.start == 0 && is_run_in_title(block, &rest) {
+        piece.labels.push(label(rest, false));
+        return;
+    } else if is_frequency(block, &rest) || closing.is_some_and(|next| is_title(block, &rest, next, piece.labels.is_empty())) {
         piece.labels.push(label(rest, true));
     } else {
         piece.statement = Some(Statement::read(block, rest));
@@ -194,7 +221,26 @@ fn colon(text: &str, range: Range<usize>) -> Option<usize> {
     colons.into_iter().find(closes).map(|at| range.start + at + 1)
 }
 
-/// A label without its colon: a heading, a short line in italics, a frequency, or a few words before another label.
+fn is_frequency(block: &SourceBlock, range: &Range<usize>) -> bool {
+    let is_whole = || {
+        let words = Words::of(&block.text[range.clone()]);
+        let end = frequency_at(&words, 0).map(|at| at.end).or_else(|| words.cue_at(0, Cue::Frequency).filter(|_| range.start == 0));
+        end == Some(words.tokens.len())
+    };
+    block.section == Section::AdverseEffects && range.len() < 100 && is_whole()
+}
+
+/// A disease's name that opens its paragraph with a full stop for a colon.
+fn is_run_in_title(block: &SourceBlock, range: &Range<usize>) -> bool {
+    let is_name = || {
+        let words = Words::of(&block.text[range.clone()]);
+        let is_bare = words.quantities.is_empty() && words.mentions.is_empty() && !words.has_cue(words.all(), Cue::Verb);
+        is_bare && words.cue_at(0, Cue::Disease).is_some() && words.outside_brackets().count() <= TITLE_WORDS / 2
+    };
+    block.section == Section::Dosage && range.len() < 150 && is_name()
+}
+
+/// A label without its colon: a heading, a short line in italics, or a few words before another label.
 fn is_title(block: &SourceBlock, range: &Range<usize>, next: Option<&SourceBlock>, is_whole_piece: bool) -> bool {
     let text = &block.text[range.clone()];
     let Some(next) = next.filter(|next| next.section == block.section && block.kind != BlockKind::Row) else {
@@ -204,11 +250,7 @@ fn is_title(block: &SourceBlock, range: &Range<usize>, next: Option<&SourceBlock
         return false;
     }
     let words = Words::of(text);
-    let is_frequency = block.section == Section::AdverseEffects
-        && words
-            .cue_at(0, Cue::Frequency)
-            .is_some_and(|end| end == words.tokens.len() || text.contains(['<', '>', '≥', '≤']));
-    if (is_frequency && words.count() <= TITLE_WORDS) || block.kind == BlockKind::Heading {
+    if block.kind == BlockKind::Heading {
         return words.amounts().next().is_none();
     }
     let is_short = words.count() <= TITLE_WORDS && words.amounts().next().is_none() && !text.ends_with(['.', ';', ',']);

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
+use super::label::{Kind, Label};
 use super::words::{Cue, Words};
 use crate::formulary::Scope;
 use crate::formulary::scope::mention::{Mention, What};
 use crate::formulary::source::SourceBlock;
 use crate::quantity::Bound;
-use crate::vocabulary::{Population, Section};
+use crate::vocabulary::{Population, Route, Section};
 
 /// The most words in a phrase that names a use.
 const USE_WORDS: usize = 16;
@@ -16,7 +17,7 @@ const USE_WORDS: usize = 16;
 pub struct Statement {
     pub scope: Scope,
     /// Routes named after the amount, which count only where no label names one.
-    pub late_routes: Vec<crate::vocabulary::Route>,
+    pub late_routes: Vec<Route>,
     /// It opens by naming its patient.
     pub addressed: bool,
     /// It is for children past the band before it.
@@ -45,7 +46,7 @@ impl Statement {
             let kept = named.filter(|mention| match first {
                 Some(first) => {
                     (mention.at.start > first) == late
-                        && !is_switched(&words, mention, if late { first } else { mention.at.start.saturating_sub(3) })
+                        && !is_switched(&words, mention, if late { first } else { clause_start(&words, mention.at.start) })
                 }
                 None => !late && opens_with_route(&words) && !is_switched(&words, mention, 0),
             });
@@ -67,8 +68,11 @@ impl Statement {
                 && earlier.count() > 0
                 && (own || (in_bracket && amounts.iter().any(|a| a.at.start > child.at.start)))
         });
-        if is_dosing {
-            scope.routes = routes(false);
+        if scope.either && first.is_none() {
+            // A list of those who need care, any one of which is enough.
+            (scope.age, scope.weight) = (None, None);
+        }
+        if is_dosing { scope.routes = routes(false);
             scope.amount = first.is_some();
             scope.as_adult = words.mentions.iter().any(|mention| mention.what == What::AsAdult);
             scope.ban = words.has_cue(words.all(), Cue::Ban);
@@ -90,10 +94,12 @@ impl Statement {
 
 /// In "500 mg, giảm nếu suy thận" the 500 mg is not for failing kidneys.
 fn binds(words: &Words, mention: &Mention, first_amount: Option<usize>) -> bool {
+    if matches!(&words.tokens[..mention.at.start], [.., open, _, example] if open.is("(") && example.is("du")) {
+        return false;
+    }
     let Some(first) = first_amount.filter(|first| *first < mention.at.start) else { return true };
     let between = first..mention.at.start;
-    let is_young =
-        matches!(mention.what, What::Group(Population::Child | Population::Newborn) | What::Infant | What::Teenager);
+    let is_age_group = matches!(mention.what, What::Group(Population::Child | Population::Newborn | Population::Adult) | What::Infant | What::Teenager);
     let follows_group = words.mentions.iter().any(|other| {
         matches!(other.what, What::Group(_) | What::Infant | What::Teenager)
             && other.at.end <= mention.at.start
@@ -104,15 +110,19 @@ fn binds(words: &Words, mention: &Mention, first_amount: Option<usize>) -> bool 
         let (from, to) = (amount.at.start.min(mention.at.start), amount.at.start.max(mention.at.start));
         !words.tokens[from..to].iter().any(|token| token.is_any(&[",", ";", ")"]))
     });
-    let is_adjustment = !matches!(mention.what, What::Group(Population::Adult)) && has_own_amount;
-    is_young
-        || (mention.what.is_band() && follows_group && !matches!(mention.what, What::Clearance(_)))
-        || !is_parted
-        || !(words.has_cue(between, Cue::Turn) || is_adjustment)
+    let is_groups_band = follows_group && matches!(mention.what, What::Age(..) | What::Weight(_) | What::Gestation(_));
+    let is_other_case = is_parted && (has_own_amount || words.has_cue(between, Cue::Turn));
+    is_age_group || is_groups_band || !is_other_case
 }
 
 fn opens_with_route(words: &Words) -> bool {
-    words.mentions.first().is_some_and(|first| matches!(first.what, What::Routes(_)) && first.at.start == 0)
+    let is_condition = |at: &Range<usize>| words.tokens[0].is("neu") && words.tokens.get(at.end).is_some_and(|next| next.is(","));
+    let first = words.mentions.first().filter(|first| matches!(first.what, What::Routes(_)));
+    first.is_some_and(|first| first.at.start == 0 || (first.at.start == 1 && is_condition(&first.at)))
+}
+
+fn clause_start(words: &Words, at: usize) -> usize {
+    words.tokens[..at].iter().rposition(|token| token.is_any(&[",", ";", ":"])).map_or(0, |sign| sign + 1)
 }
 
 /// The route is a later step's, another drug's, or one not to use.
@@ -127,8 +137,7 @@ fn is_switched(words: &Words, route: &Mention, from: usize) -> bool {
 fn uses(block: &SourceBlock, range: &Range<usize>, words: &Words, first_amount: Option<usize>) -> Vec<String> {
     let text = &block.text[range.clone()];
     let names_a_use = |phrase: &&str| {
-        let label = super::label::Label::read(phrase, Section::Dosage);
-        label.kind == super::label::Kind::Topic && !phrase.is_ascii() && phrase.split(' ').count() <= USE_WORDS
+        let label = Label::read(phrase, Section::Dosage); label.kind == Kind::Topic && !label.scope.is_special() && !phrase.is_ascii() && phrase.split(' ').count() <= USE_WORDS
     };
     let marked = block.emphasis.iter().filter(|marked| range.start <= marked.start && marked.end <= range.end);
     let marked = marked.filter_map(|marked| block.text.get(marked.clone())).map(str::trim).filter(names_a_use);

@@ -171,9 +171,10 @@ fn band(tokens: &[Token], quantity: &Quantity, previous: Option<&Quantity>, foun
     let after_child = found.iter().any(|m| {
         m.what.is_young() && is_linked(tokens, m.at.end..start) && !tokens[m.at.end..start].iter().any(|t| t.is(":"))
     });
-    let is_whole_label = |more: usize| {
+    let is_whole_label = || {
         let opens = (0..start).rev().find(|place| tokens[*place].is_any(&[":", ";"])).map_or(0, |place| place + 1);
-        is_linked(tokens, opens..start) && (end..=end + more).any(|place| tokens.get(place).is_none_or(|t| t.is(":")))
+        let closes = tokens[end..].iter().find(|token| !token.is(")")).is_none_or(|token| token.is(":"));
+is_linked(tokens, opens..start) && closes
     };
     let edges = |unit| Some(edges(tokens, quantity, quantity.value_in(unit)?, previous));
     match quantity.unit {
@@ -185,7 +186,7 @@ fn band(tokens: &[Token], quantity: &Quantity, previous: Option<&Quantity>, foun
             Some(What::Weight(self::edges(tokens, quantity, kilograms, None)))
         }
         Unit::Millilitre if quantity.basis.period == Some(1) && quantity.basis.body.is_none() => {
-            (has_cue(tokens, 0..start, Cue::Kidney) || is_whole_label(2))
+            (has_cue(tokens, 0..start, Cue::Kidney) || is_whole_label())
                 .then(|| edges(Unit::Millilitre).map(What::Clearance))?
         }
         // "Clcr < 60", and a table's "Clcr (ml/phút): 10 - 30".
@@ -208,7 +209,7 @@ fn band(tokens: &[Token], quantity: &Quantity, previous: Option<&Quantity>, foun
                 return edges(Unit::Week).map(What::Gestation);
             }
             let is_bare = quantity.role == Role::Amount && unit != Unit::Hour;
-            let is_listed = is_whole_label(2)
+            let is_listed = is_whole_label()
                 && unit != Unit::Week
                 && end < tokens.len() + usize::from(start > 0 || quantity.value.is_range());
             (quantity.role == Role::Age || (is_bare && (after_child || is_listed))).then(|| age(tokens, quantity))?
@@ -255,7 +256,8 @@ fn edges(tokens: &[Token], quantity: &Quantity, value: Span, previous: Option<&Q
         Bound::Maximum | Bound::UpTo => Band { low, high: Edge::at(value.low) },
         Bound::Above => Band { low: Edge::short_of(value.low), high: None },
         Bound::Minimum => Band { low: Edge::at(value.low), high: None },
-        Bound::Exact if is_exceeded => Band { low: Edge::short_of(value.low), high: None },
+        Bound::Exact if before.last().is_some_and(|word| word.is("truoc")) => Band { low, high: Edge::short_of(value.low) },
+Bound::Exact if is_exceeded => Band { low: Edge::short_of(value.low), high: None },
         Bound::Exact if before.last().is_some_and(|word| word.is("tu")) => {
             Band { low: Edge::at(value.low), high: None }
         }

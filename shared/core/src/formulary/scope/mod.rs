@@ -17,6 +17,9 @@ use crate::quantity;
 use crate::text::tokenize;
 use crate::vocabulary::{Population, Route};
 
+/// What a bare "tiêm" can mean.
+pub const INJECTIONS: [Route; 3] = [Route::Intravenous, Route::Intramuscular, Route::Subcutaneous];
+
 const ADULT_MONTHS: u32 = 18 * 12;
 const TEENAGER_MONTHS: u32 = 12 * 12;
 const INFANT_MONTHS: u32 = 24;
@@ -64,7 +67,7 @@ impl Scope {
     pub(super) fn of<'m>(mentions: impl IntoIterator<Item = &'m Mention>) -> Self {
         let mut scope = Self::default();
         let mut implied_age = None;
-        let mut every_child = false;
+        let (mut every_child, mut any_injection) = (false, false);
         for mention in mentions {
             match mention.what {
                 What::Group(population) => {
@@ -91,11 +94,13 @@ impl Scope {
                 What::Weight(band) => widen(&mut scope.weight, band),
                 What::Clearance(band) => widen(&mut scope.clearance, band),
                 What::Gestation(band) => widen(&mut scope.gestation, band),
-                What::Routes(routes) => scope.routes.extend(routes),
+                What::Routes(routes) if routes == INJECTIONS => any_injection = true,
+What::Routes(routes) => scope.routes.extend(routes),
                 What::AsAdult => scope.as_adult = true,
             }
         }
-        scope.routes.sort();
+        if any_injection && !scope.routes.iter().any(|route| INJECTIONS.contains(route) || *route == Route::Other) { scope.routes.extend(INJECTIONS); }
+scope.routes.sort();
         scope.routes.dedup();
         scope.age = scope.age.or(implied_age.filter(|_| !every_child));
         // "Trẻ sơ sinh và trẻ từ 1 tháng" leaves no one out at the young end.
@@ -109,7 +114,7 @@ impl Scope {
         scope
     }
 
-    fn name(&mut self, population: Population) {
+    pub(super) fn name(&mut self, population: Population) {
         if let Err(place) = self.populations.binary_search(&population) {
             self.populations.insert(place, population);
         }
@@ -135,33 +140,32 @@ impl Scope {
     /// This scope under the label that `outer` comes from. What it says itself outranks the label.
     pub(super) fn under(&self, outer: &Scope) -> Scope {
         let mut all = self.clone();
-        if self.age_groups().next().is_none() && !self.excludes(outer) {
-            outer.age_groups().for_each(|group| all.name(group));
-            all.either |= outer.either;
-        }
+        let names_group = self.age_groups().next().is_some();
         if !self.excludes(outer) {
-            if self.age.is_none() && self.age_groups().all(|group| outer.has(group) || outer.age_groups().count() == 0)
-            {
+            if !names_group {
+                outer.age_groups().for_each(|group| all.name(group));
+                all.either |= outer.either;
+            }
+            let is_same_group = !names_group || outer.age_groups().all(|group| self.has(group));
+            if self.age.is_none() && is_same_group {
                 (all.age, all.age_slack) = (outer.age, outer.age_slack);
             }
             all.weight = self.weight.or(outer.weight);
             all.gestation = self.gestation.or(outer.gestation);
         }
         if self.states().next().is_none() {
-            outer.states().for_each(|state| all.name(state));
+            // A clearance under "suy gan và suy thận" is about the kidneys alone.
+            let inherited = outer.states().filter(|state| !self.is_renal() || *state != Population::Hepatic);
+            inherited.for_each(|state| all.name(state));
         }
         all.clearance = self.clearance.or(outer.clearance);
         all.dialysis |= outer.dialysis;
         all.giving |= outer.giving;
-        if self.routes.is_empty() {
+        // A bare "tiêm" under "Tiêm bắp" is that injection.
+        let is_narrowed = self.routes == INJECTIONS && outer.routes.iter().any(|route| INJECTIONS.contains(route) || *route == Route::Other);
+        if self.routes.is_empty() || is_narrowed {
             all.routes.clone_from(&outer.routes);
-        } else if self.routes.len() > outer.routes.len() && outer.routes.iter().all(|route| self.routes.contains(route))
-        {
-            // A bare "tiêm" under "Tiêm bắp" is that injection.
-            let is_any_injection = self.routes == [Route::Intravenous, Route::Intramuscular, Route::Subcutaneous];
-            if is_any_injection && !outer.routes.is_empty() {
-                all.routes.clone_from(&outer.routes);
-            }
+            all.routes.retain(|route| !is_narrowed || *route != Route::Oral);
         }
         all.indications = outer.indications.iter().chain(&self.indications).cloned().collect();
         all

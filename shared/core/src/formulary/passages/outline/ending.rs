@@ -1,0 +1,120 @@
+//! Decides where a label ends when none of its own kind follows it.
+//!
+//! In doubt a child's label ends: an adult's amount under it is the worse mistake.
+
+use super::sibling::is_finer_state;
+use super::{Open, Outline};
+use crate::formulary::passages::label::{Kind, Label};
+use crate::formulary::passages::statement::Statement;
+
+impl Outline<'_> {
+    /// Ends the labels that an unlabelled sentence no longer stands under.
+    pub(super) fn close_before(&mut self, statement: &Statement) {
+        if self.piece().opens_paragraph && !self.piece().in_row {
+            let is_closing_remark = statement.scope.is_special() && !statement.has_amount && !self.comes_again(Kind::Topic);
+            if is_closing_remark && !self.open.iter().any(|open| open.fresh || open.label.kind == Kind::Special || open.label.scope.giving) {
+                self.close_all();
+            }
+            self.pop_while(|outline, top| !outline.reaches_paragraph(top, statement));
+        }
+        let follows_list = !self.piece().continues && self.pieces[..self.at].last().is_some_and(|last| last.continues);
+        self.pop_while(|_, top| {
+            let (own, named) = (&statement.scope, &top.label.scope);
+            let bands = [(own.age, named.age), (own.weight, named.weight), (own.clearance, named.clearance)];
+            let has_own_band = bands.iter().any(|(own, named)| own.is_some() && named.is_some());
+            // After "A: x; B: y." a sentence with no fixed amount of its own is for the whole list.
+            let is_for_all = follows_list && top.repeats && named.has_body_band() && (!statement.has_amount || statement.per_body);
+            let is_left = match top.label.kind {
+                Kind::Who | Kind::Clearance => has_own_band || is_for_all || (statement.addressed && own.excludes(named)),
+                Kind::Route => !own.routes.is_empty() && !own.routes.iter().any(|route| named.routes.contains(route)),
+                _ => false,
+            };
+            is_left && !top.label.alone
+        });
+    }
+
+    fn reaches_paragraph(&self, top: &Open, statement: &Statement) -> bool {
+        let (label, own) = (&top.label, &statement.scope);
+        let is_in_list = top.repeats && label.scope.has_body_band();
+        match label.kind {
+            _ if label.is_lead_in && top.has_sublabels => label.kind != Kind::Step && !statement.has_amount,
+            Kind::Topic if top.spent && !own.indications.is_empty() && !label.alone => false,
+            _ if label.alone => true,
+            Kind::Part => self.comes_again(Kind::Part),
+            Kind::Group => true,
+            Kind::Who if label.scope.is_for_children_only() => {
+                !is_in_list && (self.next_is_childs() || (statement.only_maximum && top.spent))
+            }
+            Kind::Who => !is_in_list,
+            Kind::Topic => !top.spent || statement.only_maximum || self.comes_again(Kind::Topic),
+            Kind::Route if !statement.late_routes.is_empty() => statement.late_routes.iter().any(|route| label.scope.routes.contains(route)),
+ Kind::Route => !top.has_text || statement.only_maximum || (statement.has_amount && self.comes_again(Kind::Route)),
+            Kind::Special if statement.has_amount => !top.spent || statement.only_maximum,
+            Kind::Special => own.is_special(),
+            Kind::Clearance | Kind::Step | Kind::Aside => false,
+        }
+    }
+
+    /// Whether `top` is over when `label` comes, which has no sibling to take over from.
+    pub(super) fn ends(&self, top: &Open, label: &Label) -> bool {
+        let here = self.is_in_this_paragraph(top);
+        let outranks = label.rank() > top.label.rank();
+        match top.label.kind {
+            Kind::Part => false,
+            Kind::Group => top.label.scope.giving && label.kind == Kind::Topic,
+            Kind::Step | Kind::Aside if top.label.alone => {
+                let is_item = label.rank() == 0 && (label.kind != Kind::Topic || !top.label.is_lead_in || !top.has_sublabels);
+                let heads_patients = matches!(label.kind, Kind::Who | Kind::Route) && !outranks && !top.spent;
+                !is_item && !heads_patients
+            }
+            Kind::Step | Kind::Aside => !here || outranks || label.kind == Kind::Topic || (top.spent && label.kind != Kind::Who),
+            Kind::Clearance => !top.label.alone && (!here || !label.is_detail()),
+            Kind::Special => !self.goes_on_with_state(top, label),
+            Kind::Who if label.kind == Kind::Who => false,
+            Kind::Who if top.label.scope.is_for_children_only() => self.ends_childhood(top, label),
+            Kind::Who => {
+                let is_spent_band = top.label.scope.has_body_band() && top.spent && !top.label.alone;
+                is_spent_band && !label.is_detail() && (!here || label.rank() > 0)
+            }
+            Kind::Topic | Kind::Route => self.ends_subject(top, label),
+        }
+    }
+
+    fn goes_on_with_state(&self, top: &Open, label: &Label) -> bool {
+        let is_in_line = self.is_in_this_paragraph(top) && label.rank() == 0;
+        let is_listed = top.label.alone && label.rank() < top.label.rank() && !label.alone && label.kind != Kind::Who;
+        let leads_to_clearance = self.labels_ahead().take(3).any(|next| next.scope.clearance.is_some());
+        is_in_line || is_listed || leads_to_clearance || is_finer_state(&top.label, label)
+    }
+
+    fn ends_childhood(&self, top: &Open, label: &Label) -> bool {
+        let here = self.is_in_this_paragraph(top);
+        let is_spent_band = top.label.scope.has_body_band() && top.spent && !top.label.alone;
+        if is_spent_band && !label.is_detail() && (!here || label.rank() > 0) {
+            return true;
+        }
+        let may_be_over = top.has_amounts || top.has_ban || !top.label.alone;
+        let is_under_heading = top.label.alone && !top.has_ban;
+        let is_minor = label.rank() == 0 && (is_under_heading || (label.is_detail() && (here || self.has_amount())));
+        may_be_over && !is_minor && !self.next_is_childs()
+    }
+
+    fn ends_subject(&self, top: &Open, label: &Label) -> bool {
+        let is_line = !top.label.alone;
+        let is_past = is_line && !self.is_in_this_paragraph(top);
+        if label.kind == Kind::Aside {
+            return is_past;
+        }
+        let was_nested = self.nested.contains(&(top.label.kind, label.kind));
+        let is_outranked = is_line && label.rank() > top.label.rank() && (top.spent || label.emphasised);
+        // What follows the last of several, and never stood under the others, is for them all.
+        let is_peer = (label.opens_paragraph || label.alone) && label.rank() >= top.label.rank() && !label.is_detail();
+        let is_last_of_list = top.repeats && top.has_amounts && is_peer && !was_nested;
+        let brings_topic = self.piece().labels.iter().any(|next| next.kind == Kind::Topic);
+        let is_done = match top.label.kind {
+            Kind::Route => top.has_text && (brings_topic || label.emphasised) && !was_nested,
+            _ => top.spent && (brings_topic || (label.emphasised && !was_nested)),
+        };
+        is_outranked || is_last_of_list || (is_past && is_done)
+    }
+}

@@ -1,0 +1,43 @@
+//! Labels outside the dosing section: a frequency, an interaction's heading, an organ, an overdose's treatment.
+
+use super::{Open, Outline};
+use crate::formulary::passages::label::{Kind, Label};
+
+fn is_in_line(open: &Open) -> bool {
+    !open.label.alone && open.label.kind != Kind::Part
+}
+
+impl Outline<'_> {
+    /// A label in a line lasts for its paragraph, and one on its own until the next such.
+    pub(super) fn add_subjects(&mut self) {
+        let piece = self.piece();
+        if piece.opens_paragraph {
+            self.pop_while(|_, top| is_in_line(top));
+            // A list of named items is over at the first paragraph that is none, or "Chống chỉ định phối hợp" would
+            // stand over every later interaction.
+            if piece.labels.first().is_none_or(|label| label.is_sentence) {
+                self.pop_while(|_, top| top.label.kind == Kind::Topic && top.has_sublabels && !top.has_text);
+            }
+        }
+        for label in &piece.labels {
+            self.make_room_for(label);
+            self.push(label.clone(), self.at, false);
+        }
+    }
+
+    fn make_room_for(&mut self, label: &Label) {
+        if label.kind == Kind::Part {
+            let heads_parts = |open: &&Open| open.label.alone && matches!(open.label.kind, Kind::Route | Kind::Who);
+            self.open.truncate(self.open.iter().take_while(heads_parts).count());
+        } else if label.kind == Kind::Who && !label.opens_paragraph {
+            self.pop_while(|_, top| top.label.kind == Kind::Who);
+        } else {
+            self.pop_while(|_, top| is_in_line(top));
+            let is_peer = |open: &Open| open.label.kind != Kind::Part && !open.fresh && (label.alone || label.rank() >= open.label.rank());
+            let alike = self.open.iter().rposition(|open| is_peer(open) && open.label.emphasised == label.emphasised);
+            // An item in italics does not end a plain heading that has only had items.
+            let peer = alike.or_else(|| self.open.iter().position(|open| is_peer(open) && (label.alone || open.has_text)));
+            self.open.truncate(peer.unwrap_or(self.open.len()));
+        }
+    }
+}
