@@ -7,6 +7,8 @@ mod audience;
 mod gate;
 mod layout;
 mod selection;
+#[cfg(test)]
+mod tests;
 mod topic;
 mod wants;
 

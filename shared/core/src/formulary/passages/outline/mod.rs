@@ -130,7 +130,7 @@ impl<'p> Outline<'p> {
                 self.close_all();
             }
             Some(place) => {
-                let outranks = label.emphasised && !self.open[place].label.emphasised;
+                let outranks = label.emphasised && self.open.get(place).is_some_and(|old| !old.label.emphasised);
                 self.open.truncate(place);
                 self.pop_while(|_, top| outranks && top.label.rank() == 0);
             }

@@ -1,0 +1,139 @@
+use super::*;
+use crate::formulary::DrugRef;
+use crate::formulary::passages::tests::{blocks, monograph};
+use crate::reply::Reason;
+use crate::understand::DoseFocus;
+use crate::vocabulary::Population;
+
+const BOOK: &str = "
+    *Người lớn:*
+    Uống 410 mg/lần, tối đa 1 230 mg/ngày. Tiêm tĩnh mạch: 330 mg/lần.
+    Ho gà: Uống 570 mg/lần.
+    *Trẻ em:*
+    Uống: Trẻ 1 - 5 tuổi: 61 mg; 6 - 12 tuổi: 122 mg. Dùng tối đa 3 lần/ngày.
+    Trẻ trên 12 tuổi: Như người lớn.
+    Không dùng cho trẻ dưới 9 kg.
+    *Suy thận:*
+    Clcr 30 - 59 ml/phút: 205 mg/lần.
+    Clcr 10 - 29 ml/phút: 103 mg/lần.";
+
+fn drug(dosing: &str) -> Drug {
+    let all = [blocks(Section::Forms, "Viên nén. Ống tiêm."), blocks(Section::Dosage, dosing)].concat();
+    let named = DrugRef { id: "mau".into(), name: "Mẫu".into(), member: None, brand: None };
+    Drug { named, monograph: Arc::new(monograph(all)) }
+}
+
+fn adult() -> Frame {
+    Frame { patient: Patient { named: [Population::Adult].into(), ..Patient::default() }, ..Frame::default() }
+}
+
+fn child(months: u32, kg: u32) -> Frame {
+    let patient = Patient { age_months: Some(months.into()), weight_kg: Some(kg.into()), ..Patient::default() };
+    Frame { patient, ..Frame::default() }
+}
+
+fn reply(dosing: &str, frame: &Frame) -> String {
+    let mut draft = Draft::default();
+    answer(&mut draft, &drug(dosing), frame).unwrap();
+    draft.blocks.iter().map(|block| format!("{} {}\n", block.title, block.text)).collect()
+}
+
+fn asked(dosing: &str, frame: &Frame) -> Question {
+    answer(&mut Draft::default(), &drug(dosing), frame).unwrap_err()
+}
+
+/// The reply holds `shown` in this order, and none of `hidden`.
+#[track_caller]
+fn check(reply: &str, shown: &[&str], hidden: &[&str]) {
+    let places: Vec<_> = shown.iter().map(|words| reply.find(words)).collect();
+    assert!(places.iter().all(Option::is_some) && places.is_sorted(), "{shown:?} in {reply}");
+    assert!(!hidden.iter().any(|words| reply.contains(words)), "{hidden:?} in {reply}");
+}
+
+#[test]
+fn the_gate_asks_only_for_what_the_dose_turns_on() {
+    let question = asked(BOOK, &Frame::default());
+    assert_eq!(question.reason, Reason::MissingPopulation);
+    assert!(question.quick_replies.contains(&wording::whole_section()));
+    let mut frame = child(60, 18);
+    frame.patient.weight_kg = None;
+    check(&asked(BOOK, &frame).text, &["5 tuổi", "cân nặng"], &[]);
+    check(&reply("Uống 40 mg.", &Frame::default()), &["40 mg", "người lớn"], &[]);
+}
+
+#[test]
+fn an_adult_gets_no_childs_or_renal_dose() {
+    check(&reply(BOOK, &adult()), &["410 mg", "suy thận"], &["61 mg", "122 mg", "205 mg"]);
+}
+
+#[test]
+fn a_child_gets_one_band_with_the_lists_maximum() {
+    check(&reply(BOOK, &child(66, 19)), &["61 mg", "3 lần/ngày"], &["122 mg", "410 mg", "9 kg"]);
+}
+
+#[test]
+fn a_child_on_a_boundary_gets_both_bands() {
+    let bands = "Trẻ 2 - 6 tuổi: 11 mg; 6 - 9 tuổi: 22 mg.";
+    check(&reply(bands, &child(72, 20)), &["11 mg", "22 mg"], &[]);
+    check(&reply(bands, &child(78, 20)), &["22 mg"], &["11 mg"]);
+    check(&reply("Người lớn: Trên 50 kg: 900 mg. Dưới 50 kg: 700 mg.", &child(400, 50)), &["900 mg", "700 mg"], &[]);
+}
+
+#[test]
+fn no_rule_for_a_child_means_no_amount() {
+    check(&reply("Uống 40 mg mỗi ngày.", &child(48, 16)), &["không nêu liều"], &["40 mg"]);
+    check(&reply(BOOK, &child(6, 7)), &["9 kg", "không nêu liều"], &[" mg"]);
+}
+
+#[test]
+fn a_pointer_to_the_adults_dose_is_followed() {
+    let frame = Frame { routes: vec![Route::Oral], ..child(170, 50) };
+    check(&reply(BOOK, &frame), &["Như người lớn", "410 mg"], &["122 mg", "330 mg"]);
+}
+
+#[test]
+fn a_limit_for_this_patient_comes_first() {
+    check(&reply(BOOK, &child(13, 8)), &["9 kg", "61 mg"], &[]);
+}
+
+#[test]
+fn the_renal_band_comes_first_even_between_two_whole_numbers() {
+    let mut frame = adult();
+    frame.patient.clearance = "29.5".parse().ok();
+    check(&reply(BOOK, &frame), &["103 mg", "410 mg"], &["205 mg"]);
+}
+
+#[test]
+fn a_disease_gets_its_own_rule_and_the_general_maximum() {
+    let frame = Frame { topic: "ho gà".into(), ..adult() };
+    check(&reply(BOOK, &frame), &["570 mg", "1 230 mg"], &["330 mg"]);
+}
+
+#[test]
+fn what_the_book_lacks_is_said() {
+    check(&reply(BOOK, &Frame { topic: "sốt rét".into(), ..adult() }), &["không có đoạn riêng", "410 mg"], &["570 mg"]);
+    check(&reply("Liều 40 mg.", &Frame { routes: vec![Route::Rectal], ..adult() }), &["không nêu liều"], &["40 mg"]);
+    check(&reply("Uống 40 mg.", &Frame { dose_focus: vec![DoseFocus::Maximum], ..adult() }), &["không ghi rõ liều tối đa"], &[]);
+    let mut frame = adult();
+    frame.patient.named.insert(Population::Hepatic);
+    check(&reply(BOOK, &frame), &["suy gan", "không có nghĩa là", "410 mg"], &[]);
+}
+
+#[test]
+fn a_newborn_does_not_get_the_rule_for_older_children() {
+    check(&reply("Trẻ em: 8 mg/kg.\nTrẻ sơ sinh: 3 mg/kg.", &child(0, 3)), &["3 mg/kg"], &["8 mg/kg"]);
+    check(&reply("Trẻ em: 8 mg/kg.", &child(0, 3)), &["không nêu liều riêng cho trẻ sơ sinh"], &["24 mg"]);
+}
+
+#[test]
+fn a_survey_shows_every_branch_under_its_label() {
+    let frame = Frame { survey: true, ..Frame::default() };
+    check(&reply(BOOK, &frame), &["Người lớn", "410 mg", "Trẻ em", "122 mg", "Suy thận", "103 mg"], &[]);
+}
+
+#[test]
+fn an_overdoses_amounts_say_whom_they_are_for() {
+    let overdose = monograph(blocks(Section::Overdose, "Rửa dạ dày.\nCho 50 g than hoạt. Trẻ em dùng 1 g/kg."));
+    let said: Vec<_> = overdose.passages.iter().map(|passage| audience(passage)).collect();
+    assert_eq!(said, [None, Some(wording::UNLABELLED_AUDIENCE.into()), Some("trẻ em".into())]);
+}
