@@ -140,7 +140,9 @@ impl<'d> Page<'_, 'd> {
             let scope = &passage.scope;
             let is_named = !scope.indications.is_empty() || scope.is_for_children_only() && is_child;
             let is_under_rule = selection.rules.iter().any(|rule| rule.scope.indications == scope.indications);
-            let is_all = selection.rules.is_empty() && (scope.is_for_children_only() && is_child || has_no_amounts);
+            let is_for_child =
+                is_child && scope.is_for_children_only() && scope.routes.is_empty() && scope.indications.is_empty();
+            let is_all = selection.rules.is_empty() && (is_for_child || has_no_amounts);
             !is_rule(passage) && !scope.is_special() && (is_all || (is_named && is_under_rule && !scope.giving))
         };
         let mut room = AFTER;

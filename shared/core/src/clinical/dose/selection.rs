@@ -70,6 +70,10 @@ impl<'d> Selection<'d> {
         let mut selection = Self::default();
         let candidates = selection.candidates(drug, frame, patient, &section, &fitting);
         selection.choose_rules(candidates, frame, &topic);
+        if !section.iter().any(|passage| passage.scope.amount) {
+            // The section doses in words alone, and is shown as prose.
+            selection.gaps.clear();
+        }
         selection.spare_newborn(patient);
         selection.put_focus_first(frame);
         selection.borrow_from_adults(&section, frame, patient);

@@ -113,7 +113,11 @@ fn a_disease_gets_its_own_rule_and_the_general_maximum() {
 fn what_the_book_lacks_is_said() {
     check(&reply(BOOK, &Frame { topic: "sốt rét".into(), ..adult() }), &["không có đoạn riêng", "410 mg"], &["570 mg"]);
     check(&reply("Liều 40 mg.", &Frame { routes: vec![Route::Rectal], ..adult() }), &["không nêu liều"], &["40 mg"]);
-    check(&reply("Uống 40 mg.", &Frame { dose_focus: vec![DoseFocus::Maximum], ..adult() }), &["không ghi rõ liều tối đa"], &[]);
+    check(
+        &reply("Uống 40 mg.", &Frame { dose_focus: vec![DoseFocus::Maximum], ..adult() }),
+        &["không ghi rõ liều tối đa"],
+        &[],
+    );
     let mut frame = adult();
     frame.patient.named.insert(Population::Hepatic);
     check(&reply(BOOK, &frame), &["suy gan", "không có nghĩa là", "410 mg"], &[]);

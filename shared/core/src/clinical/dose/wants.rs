@@ -8,8 +8,6 @@ use crate::text::{Phrases, Token, tokenize};
 use crate::understand::DoseFocus;
 use crate::vocabulary::{Route, Section, routes_at};
 
-
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Word {
     Focus(DoseFocus),

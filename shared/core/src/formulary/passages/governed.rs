@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rust_decimal::Decimal;
+
 use super::label::Kind;
 use super::outline::{Open, Outline};
 use super::pieces::Piece;
@@ -28,6 +30,8 @@ struct Carried {
     is_rule: bool,
     addressed: bool,
     way: Scope,
+    /// The largest amount so far for an ordinary adult, until a maximum is stated for one.
+    ordinary: Option<Decimal>,
 }
 
 pub fn govern(pieces: &[Piece], blocks: &[SourceBlock]) -> Vec<Governed> {
@@ -56,6 +60,9 @@ pub fn govern(pieces: &[Piece], blocks: &[SourceBlock]) -> Vec<Governed> {
         let is_list_end = !piece.continues && at > 0 && pieces[at - 1].continues;
         let own = carried.complete(statement, is_list_end, all.last().map(|last| &last.scope));
         let scope = whole_scope(&own, statement, open);
+        if !scope.is_special() && !scope.names_children() {
+            carried.ordinary = carried.ordinary.max(statement.largest).filter(|_| !statement.has_maximum);
+        }
         let shown = |is_own: bool| {
             let labels = open.iter().filter(|open| (open.piece == at) == is_own && is_true_of(open, &scope));
             let mut texts: Vec<String> =
@@ -85,8 +92,11 @@ fn as_text(piece: &Piece) -> Option<Governed> {
 /// A sentence may name another patient or route than its label does, and then the label is not shown over it.
 fn is_true_of(open: &Open, scope: &Scope) -> bool {
     let routes = &open.label.scope.routes;
-    let is_other_weight = scope.weight.zip(open.label.scope.weight).is_some_and(|(own, named)| !own.overlaps(&named) && own != named);
- !scope.excludes(&open.label.scope) && !is_other_weight && (routes.is_empty() || routes.iter().any(|route| scope.routes.contains(route)))
+    let is_other_weight =
+        scope.weight.zip(open.label.scope.weight).is_some_and(|(own, named)| !own.overlaps(&named) && own != named);
+    !scope.excludes(&open.label.scope)
+        && !is_other_weight
+        && (routes.is_empty() || routes.iter().any(|route| scope.routes.contains(route)))
 }
 
 fn whole_scope(own: &Scope, statement: &Statement, open: &[Open]) -> Scope {
@@ -102,7 +112,8 @@ fn whole_scope(own: &Scope, statement: &Statement, open: &[Open]) -> Scope {
         labelled.states().for_each(|state| scope.name(state));
         scope.either = scope.has(Population::Elderly);
     }
-    let is_said = |route| scope.routes.contains(route) || (statement.late_routes == INJECTIONS && scope.routes == [Route::Other]);
+    let is_said =
+        |route| scope.routes.contains(route) || (statement.late_routes == INJECTIONS && scope.routes == [Route::Other]);
     if !statement.late_routes.iter().any(is_said) {
         scope.routes.extend(&statement.late_routes);
     }
@@ -112,7 +123,6 @@ fn whole_scope(own: &Scope, statement: &Statement, open: &[Open]) -> Scope {
 
 impl Carried {
     fn reset_by(&mut self, piece: &Piece) {
-        
         let has = |kinds: &[Kind]| piece.labels.iter().any(|label| kinds.contains(&label.kind));
         if piece.opens_paragraph || has(&[Kind::Part, Kind::Group, Kind::Topic, Kind::Special]) {
             *self = Self::default();
@@ -133,8 +143,14 @@ impl Carried {
         if is_list_end {
             self.who = Scope { populations: self.who.populations.clone(), ..Scope::default() };
         }
+        // A child's or a frail patient's line may be an aside, after which the adult's larger doses go on.
+        let is_lowered = self.who.is_special() || self.who.is_for_children_only();
+        if is_lowered && !statement.per_body && self.ordinary.is_some_and(|ordinary| statement.largest > Some(ordinary))
+        {
+            self.who = Scope::default();
+        }
         let is_rule = statement.has_amount || own.clearance.is_some();
- let goes_on = self.is_rule || (is_rule && (self.addressed || statement.per_body));
+        let goes_on = self.is_rule || (is_rule && (self.addressed || statement.per_body));
         if own.names_someone() {
             if goes_on && own.populations.is_empty() && !own.excludes(&Scope { age: None, ..self.who.clone() }) {
                 own.populations.clone_from(&self.who.populations);

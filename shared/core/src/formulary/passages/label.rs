@@ -33,6 +33,8 @@ pub struct Label {
     pub text: String,
     /// Its words before its band, which the next bands of a list leave out: "Sơ sinh đủ tháng".
     pub stem: String,
+    /// Its words before its last band, when it has two.
+    pub banded_stem: Option<String>,
     pub kind: Kind,
     pub scope: Scope,
     pub emphasised: bool,
@@ -52,13 +54,15 @@ pub struct Label {
 
 impl Label {
     pub fn read(text: &str, section: Section) -> Self {
-        let text = text.trim_matches(|sign: char| sign.is_whitespace() || matches!(sign, ':' | '-' | '+' | '•' | '.' | '*'));
+        let text =
+            text.trim_matches(|sign: char| sign.is_whitespace() || matches!(sign, ':' | '-' | '+' | '•' | '.' | '*'));
         let words = Words::of(text);
         let mut scope = Scope::of(words.mentions.iter().filter(|mention| binds(&words, mention)));
         if scope.routes.is_empty() && words.has_cue(words.all(), Cue::Local) && first_own_word(&words, true).is_none() {
             scope.routes = vec![Route::Topical, Route::Eye, Route::Nasal, Route::Other];
         }
-        let kind = if section == Section::Dosage { dosing_kind(&words, &scope) } else { other_kind(&words, &scope, section) };
+        let kind =
+            if section == Section::Dosage { dosing_kind(&words, &scope) } else { other_kind(&words, &scope, section) };
         let is_dosing = section == Section::Dosage;
         if is_dosing && kind == Kind::Topic {
             scope.indications.push(text.to_owned());
@@ -68,18 +72,34 @@ impl Label {
         if !is_dosing && !matches!(kind, Kind::Who | Kind::Special | Kind::Route | Kind::Clearance) {
             scope = Scope::default();
         }
-        let band = words.mentions.iter().find(|mention| mention.what.is_band());
-        let stem = band.map_or(text, |band| stem(text, &words, band)).to_owned();
+        let mut bands = words.mentions.iter().filter(|mention| mention.what.is_band());
+        let (first, last) = (bands.next(), bands.next_back());
+        let banded_stem = last.map(|band| stem(text, &words, band).to_owned());
+        let stem = first.map_or(text, |band| stem(text, &words, band)).to_owned();
         let shown = if is_dosing && is_whole(Cue::Dosing) { "" } else { text };
         let is_sentence = words.has_cue(words.all(), Cue::Verb) && words.cue_at(0, Cue::Disease).is_none();
         let announces = words.tokens.last().is_some_and(|last| last.is_any(&["sau", "la", "day"]));
-        Self { text: shown.to_owned(), stem, kind, scope, emphasised: false, alone: false, opens_paragraph: false,
-            words: words.count(), is_sentence,
-            is_lead_in: (announces && matches!(kind, Kind::Topic | Kind::Step)) || (kind == Kind::Step && words.count() >= SHORT_WORDS),
-            is_case: words.cue_at(0, Cue::Case).is_some(), is_stem: false }
+        Self {
+            text: shown.to_owned(),
+            stem,
+            banded_stem,
+            kind,
+            scope,
+            emphasised: false,
+            alone: false,
+            opens_paragraph: false,
+            words: words.count(),
+            is_sentence,
+            is_lead_in: (announces && matches!(kind, Kind::Topic | Kind::Step))
+                || (kind == Kind::Step && words.count() >= SHORT_WORDS),
+            is_case: words.cue_at(0, Cue::Case).is_some(),
+            is_stem: false,
+        }
     }
 
-    pub fn is_detail(&self) -> bool { matches!(self.kind, Kind::Step | Kind::Aside | Kind::Clearance) }
+    pub fn is_detail(&self) -> bool {
+        matches!(self.kind, Kind::Step | Kind::Aside | Kind::Clearance)
+    }
 
     /// How much it stands out in print.
     pub fn rank(&self) -> u8 {
@@ -150,18 +170,26 @@ fn dosing_kind(words: &Words, scope: &Scope) -> Kind {
     let names_use = own.zip(first_own_word(words, true)).is_some_and(|(step, name)| {
         (step..name).any(|at| words.cue_at(at, Cue::Purpose).is_some_and(|end| words.skip_plain(end, name) == name))
     });
-    let is_step = own.is_none_or(|at| words.cue_at(at, Cue::Step).is_some()) && !names_use;
+    let is_step =
+        own.is_none_or(|at| words.cue_at(at, Cue::Step).is_some()) && !(names_use && words.count() < SHORT_WORDS);
     let opening = words.mentions.first().filter(|mention| words.opens(mention));
     match plain_kind(scope) {
         _ if is_whole(Cue::Giving) || is_whole(Cue::Dosing) => Kind::Part,
         _ if opens_with(Cue::Aside) => Kind::Aside,
-        Some(Kind::Route) if own.is_some() && is_step && opening.is_none() && !words.has_cue(0..1, Cue::Step) => Kind::Step,
-        Some(kind) if first_own_word(words, true).is_none() => kind, Some(kind @ (Kind::Special | Kind::Clearance))
+        Some(Kind::Route) if own.is_some() && is_step && opening.is_none() && !words.has_cue(0..1, Cue::Step) => {
+            Kind::Step
+        }
+        Some(kind) if first_own_word(words, true).is_none() => kind,
+        Some(kind @ (Kind::Special | Kind::Clearance))
             if opening.is_some() || is_step || words.has_cue(words.all(), Cue::Turn) =>
         {
             kind
         }
-        Some(Kind::Route) if opening.is_some_and(|route| !words.has_cue(route.at.end..words.tokens.len(), Cue::Purpose)) => Kind::Route,
+        Some(Kind::Route)
+            if opening.is_some_and(|route| !words.has_cue(route.at.end..words.tokens.len(), Cue::Purpose)) =>
+        {
+            Kind::Route
+        }
         None if opens_with(Cue::Preparing) => Kind::Group,
         None if words.count() < SHORT_WORDS && words.has_cue(words.all(), Cue::Group) => Kind::Group,
         _ if is_step => Kind::Step,

@@ -6,8 +6,8 @@ use super::label::{Kind, Label};
 use super::sentences::{cut, sentences};
 use super::statement::Statement;
 use super::words::{Cue, Words};
-use crate::formulary::source::{BlockKind, SourceBlock};
 use crate::formulary::scope::mention::Mention;
+use crate::formulary::source::{BlockKind, SourceBlock};
 use crate::text::span_of;
 use crate::vocabulary::Section;
 
@@ -30,7 +30,7 @@ pub struct Piece {
     pub opens_paragraph: bool,
     /// It goes on the sentence of the piece before it.
     pub continues: bool,
- pub in_row: bool,
+    pub in_row: bool,
 }
 
 pub fn of(index: usize, block: &SourceBlock, next: Option<&SourceBlock>) -> Vec<Piece> {
@@ -40,7 +40,9 @@ pub fn of(index: usize, block: &SourceBlock, next: Option<&SourceBlock>) -> Vec<
         range,
         labels: Vec::new(),
         statement: None,
-        opens_paragraph: false, continues, in_row: block.kind == BlockKind::Row,
+        opens_paragraph: false,
+        continues,
+        in_row: block.kind == BlockKind::Row,
     };
     let is_names = matches!(block.section, Section::Inn | Section::Brands | Section::Atc | Section::Class);
     let mut pieces = Vec::new();
@@ -50,7 +52,11 @@ pub fn of(index: usize, block: &SourceBlock, next: Option<&SourceBlock>) -> Vec<
     } else {
         let whole = if block.kind == BlockKind::Row { cut(text, 0..text.len(), []) } else { sentences(text) };
         for sentence in whole.into_iter().flat_map(|sentence| at_printed_labels(block, sentence)) {
-            let clauses = if block.section == Section::AdverseEffects { at_frequencies(text, sentence) } else { clauses(block, sentence) };
+            let clauses = if block.section == Section::AdverseEffects {
+                at_frequencies(text, sentence)
+            } else {
+                clauses(block, sentence)
+            };
             let clauses = clauses.into_iter().enumerate();
             pieces.extend(clauses.map(|(place, range)| piece(range, place > 0)));
         }
@@ -92,8 +98,13 @@ fn at_printed_labels(block: &SourceBlock, sentence: Range<usize>) -> Vec<Range<u
 fn frequency_at(words: &Words, at: usize) -> Option<Range<usize>> {
     let named = words.cue_at(at, Cue::Frequency).filter(|_| words.tokens[at].text.starts_with(char::is_uppercase))?;
     let bounds = words.tokens[named..].iter().take_while(|token| !token.is_word() || token.is("adr")).count();
-    let last = words.tokens[named..named + bounds].iter().rposition(|token| token.number().is_some() || token.is_any(&["%", ")", ":"]))?;
-    words.tokens[named..=named + last].iter().any(|token| token.is_any(&["<", ">", "≤", "≥", "adr"])).then_some(at..named + last + 1)
+    let last = words.tokens[named..named + bounds]
+        .iter()
+        .rposition(|token| token.number().is_some() || token.is_any(&["%", ")", ":"]))?;
+    words.tokens[named..=named + last]
+        .iter()
+        .any(|token| token.is_any(&["<", ">", "≤", "≥", "adr"]))
+        .then_some(at..named + last + 1)
 }
 
 /// Converters run a frequency into the side effects before or after it.
@@ -136,9 +147,7 @@ fn clauses(block: &SourceBlock, sentence: Range<usize>) -> Vec<Range<usize>> {
             opens_label
                 || someone.is_some_and(|first| next.opens(first) || (has_amount && (follows_amount || named_before)))
         } else {
-            let leads = |first: &Mention| {
-                next.amounts().all(|amount| first.at.start < amount.at.start)
-            };
+            let leads = |first: &Mention| next.amounts().all(|amount| first.at.start < amount.at.start);
             follows_amount
                 && someone.is_some_and(|first| next.opens(first) && (opens_label || (has_amount && leads(first))))
         };
@@ -192,7 +201,9 @@ fn read(piece: &mut Piece, block: &SourceBlock, closing: Option<Option<&SourceBl
     } else if closing.is_none() && rest.start == 0 && is_run_in_title(block, &rest) {
         piece.labels.push(label(rest, false));
         return;
-    } else if is_frequency(block, &rest) || closing.is_some_and(|next| is_title(block, &rest, next, piece.labels.is_empty())) {
+    } else if is_frequency(block, &rest)
+        || closing.is_some_and(|next| is_title(block, &rest, next, piece.labels.is_empty()))
+    {
         piece.labels.push(label(rest, true));
     } else {
         piece.statement = Some(Statement::read(block, rest));
@@ -224,7 +235,9 @@ fn colon(text: &str, range: Range<usize>) -> Option<usize> {
 fn is_frequency(block: &SourceBlock, range: &Range<usize>) -> bool {
     let is_whole = || {
         let words = Words::of(&block.text[range.clone()]);
-        let end = frequency_at(&words, 0).map(|at| at.end).or_else(|| words.cue_at(0, Cue::Frequency).filter(|_| range.start == 0));
+        let end = frequency_at(&words, 0)
+            .map(|at| at.end)
+            .or_else(|| words.cue_at(0, Cue::Frequency).filter(|_| range.start == 0));
         end == Some(words.tokens.len())
     };
     block.section == Section::AdverseEffects && range.len() < 100 && is_whole()
@@ -234,7 +247,8 @@ fn is_frequency(block: &SourceBlock, range: &Range<usize>) -> bool {
 fn is_run_in_title(block: &SourceBlock, range: &Range<usize>) -> bool {
     let is_name = || {
         let words = Words::of(&block.text[range.clone()]);
-        let is_bare = words.quantities.is_empty() && words.mentions.is_empty() && !words.has_cue(words.all(), Cue::Verb);
+        let is_bare =
+            words.quantities.is_empty() && words.mentions.is_empty() && !words.has_cue(words.all(), Cue::Verb);
         is_bare && words.cue_at(0, Cue::Disease).is_some() && words.outside_brackets().count() <= TITLE_WORDS / 2
     };
     block.section == Section::Dosage && range.len() < 150 && is_name()

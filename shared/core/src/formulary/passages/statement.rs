@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
+use rust_decimal::Decimal;
+
 use super::label::{Kind, Label};
 use super::words::{Cue, Words};
 use crate::formulary::Scope;
 use crate::formulary::scope::mention::{Mention, What};
 use crate::formulary::source::SourceBlock;
-use crate::quantity::Bound;
+use crate::quantity::{Bound, Role};
 use crate::vocabulary::{Population, Route, Section};
 
 /// The most words in a phrase that names a use.
@@ -28,6 +30,9 @@ pub struct Statement {
     /// Its first amount is per kg or per m².
     pub per_body: bool,
     pub only_maximum: bool,
+    pub has_maximum: bool,
+    /// Its largest fixed amount, in its unit's base.
+    pub largest: Option<Decimal>,
 }
 
 impl Statement {
@@ -35,10 +40,13 @@ impl Statement {
         if !matches!(block.section, Section::Dosage | Section::Overdose) {
             return Self::default();
         }
-        let words = Words::of(&block.text[range.clone()]);
+        let mut words = Words::of(&block.text[range.clone()]);
+        point_to_adults(&mut words);
+        let words = words;
         let amounts: Vec<_> = words.amounts().collect();
         let first = amounts.first().map(|amount| amount.at.start);
         let is_dosing = block.section == Section::Dosage;
+        let is_local_dose = is_dosing && is_applied_on_schedule(&words);
         let someone: Vec<&Mention> = words.mentions.iter().filter(|mention| mention.what.is_someone()).collect();
         let bound: Vec<&Mention> = someone.iter().copied().filter(|mention| binds(&words, mention, first)).collect();
         let routes = |late: bool| {
@@ -46,7 +54,11 @@ impl Statement {
             let kept = named.filter(|mention| match first {
                 Some(first) => {
                     (mention.at.start > first) == late
-                        && !is_switched(&words, mention, if late { first } else { clause_start(&words, mention.at.start) })
+                        && !is_switched(
+                            &words,
+                            mention,
+                            if late { first } else { clause_start(&words, mention.at.start) },
+                        )
                 }
                 None => !late && opens_with_route(&words) && !is_switched(&words, mention, 0),
             });
@@ -72,8 +84,9 @@ impl Statement {
             // A list of those who need care, any one of which is enough.
             (scope.age, scope.weight) = (None, None);
         }
-        if is_dosing { scope.routes = routes(false);
-            scope.amount = first.is_some();
+        if is_dosing {
+            scope.routes = routes(false);
+            scope.amount = first.is_some() || is_local_dose;
             scope.as_adult = words.mentions.iter().any(|mention| mention.what == What::AsAdult);
             scope.ban = words.has_cue(words.all(), Cue::Ban);
             scope.giving = words.cue_at(0, Cue::Preparing).is_some();
@@ -85,11 +98,39 @@ impl Statement {
             addressed: bound.first().is_some_and(|mention| words.opens(mention)),
             bigger: bound.iter().any(|mention| mention.what == What::Bigger),
             shared,
-            has_amount: first.is_some(),
+            has_amount: first.is_some() || is_local_dose,
+            has_maximum: amounts.iter().any(|amount| amount.bound == Bound::Maximum),
+            largest: amounts
+                .iter()
+                .filter(|amount| amount.basis.body.is_none())
+                .filter_map(|amount| Some(amount.base_value()?.high))
+                .max(),
             per_body: amounts.first().is_some_and(|amount| amount.basis.body.is_some()),
             only_maximum: first.is_some() && amounts.iter().all(|amount| amount.bound == Bound::Maximum),
         }
     }
+}
+
+/// "Dùng liều người lớn", with no amount, is said of someone else.
+fn point_to_adults(words: &mut Words) {
+    let has_amount = words.amounts().next().is_some();
+    for mention in
+        words.mentions.iter_mut().filter(|mention| !has_amount && mention.what == What::Group(Population::Adult))
+    {
+        let follows_dose =
+            words.tokens[mention.at.start.saturating_sub(3)..mention.at.start].iter().any(|token| token.is("lieu"));
+        if follows_dose && words.tokens.get(mention.at.end).is_none_or(|next| next.is_any(&[".", ";", ")"])) {
+            mention.what = What::AsAdult;
+        }
+    }
+}
+
+/// A cream or drops have a dose without an amount: "Bôi một lớp mỏng, ngày 2 lần".
+fn is_applied_on_schedule(words: &Words) -> bool {
+    let is_local =
+        |mention: &Mention| matches!(mention.what, What::Routes([Route::Topical | Route::Eye | Route::Nasal]));
+    words.mentions.iter().any(is_local)
+        && words.quantities.iter().any(|quantity| matches!(quantity.role, Role::Frequency | Role::Interval))
 }
 
 /// In "500 mg, giảm nếu suy thận" the 500 mg is not for failing kidneys.
@@ -99,7 +140,10 @@ fn binds(words: &Words, mention: &Mention, first_amount: Option<usize>) -> bool 
     }
     let Some(first) = first_amount.filter(|first| *first < mention.at.start) else { return true };
     let between = first..mention.at.start;
-    let is_age_group = matches!(mention.what, What::Group(Population::Child | Population::Newborn | Population::Adult) | What::Infant | What::Teenager);
+    let is_age_group = matches!(
+        mention.what,
+        What::Group(Population::Child | Population::Newborn | Population::Adult) | What::Infant | What::Teenager
+    );
     let follows_group = words.mentions.iter().any(|other| {
         matches!(other.what, What::Group(_) | What::Infant | What::Teenager)
             && other.at.end <= mention.at.start
@@ -116,7 +160,8 @@ fn binds(words: &Words, mention: &Mention, first_amount: Option<usize>) -> bool 
 }
 
 fn opens_with_route(words: &Words) -> bool {
-    let is_condition = |at: &Range<usize>| words.tokens[0].is("neu") && words.tokens.get(at.end).is_some_and(|next| next.is(","));
+    let is_condition =
+        |at: &Range<usize>| words.tokens[0].is("neu") && words.tokens.get(at.end).is_some_and(|next| next.is(","));
     let first = words.mentions.first().filter(|first| matches!(first.what, What::Routes(_)));
     first.is_some_and(|first| first.at.start == 0 || (first.at.start == 1 && is_condition(&first.at)))
 }
@@ -137,7 +182,11 @@ fn is_switched(words: &Words, route: &Mention, from: usize) -> bool {
 fn uses(block: &SourceBlock, range: &Range<usize>, words: &Words, first_amount: Option<usize>) -> Vec<String> {
     let text = &block.text[range.clone()];
     let names_a_use = |phrase: &&str| {
-        let label = Label::read(phrase, Section::Dosage); label.kind == Kind::Topic && !label.scope.is_special() && !phrase.is_ascii() && phrase.split(' ').count() <= USE_WORDS
+        let label = Label::read(phrase, Section::Dosage);
+        label.kind == Kind::Topic
+            && !label.scope.is_special()
+            && !phrase.is_ascii()
+            && phrase.split(' ').count() <= USE_WORDS
     };
     let marked = block.emphasis.iter().filter(|marked| range.start <= marked.start && marked.end <= range.end);
     let marked = marked.filter_map(|marked| block.text.get(marked.clone())).map(str::trim).filter(names_a_use);

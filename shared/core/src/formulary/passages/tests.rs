@@ -69,7 +69,9 @@ fn a_childs_label_goes_on_over_amounts_per_kg() {
 
 #[test]
 fn a_patient_named_in_a_sentence_holds_for_the_amounts_after_it() {
-    let drug = dosing("Uống 40 mg. Liều cho trẻ từ 6 - 11 tuổi là 5 mg. Tối đa 15 mg/ngày.\nKhông dùng cho trẻ em. Uống 60 mg.");
+    let drug = dosing(
+        "Uống 40 mg. Liều cho trẻ từ 6 - 11 tuổi là 5 mg. Tối đa 15 mg/ngày.\nKhông dùng cho trẻ em. Uống 60 mg.",
+    );
     assert!(saying(&drug, "15 mg").scope.is_for_children_only());
     assert!(!saying(&drug, "40 mg").scope.names_children() && !saying(&drug, "60 mg").scope.names_children());
 }
@@ -84,6 +86,28 @@ fn the_closing_label_for_kidneys_is_not_the_last_rules() {
 #[test]
 fn an_adjustment_in_passing_does_not_claim_the_usual_dose() {
     assert!(!dosing("Uống 20 mg, giảm còn 10 mg nếu suy thận.").passages[0].scope.is_special());
+}
+
+#[test]
+fn an_aside_for_the_elderly_does_not_claim_the_larger_doses_after_it() {
+    let drug = dosing("Khởi đầu 4 mg. Ở người cao tuổi, khởi đầu 2 mg. Duy trì 16 mg.");
+    assert!(saying(&drug, "2 mg").scope.is_special() && !saying(&drug, "16 mg").scope.is_special());
+}
+
+#[test]
+fn a_pointer_to_the_adults_dose_stays_the_childs() {
+    for pointer in ["Như người lớn.", "Dùng liều người lớn.", "Liều bằng liều của người lớn."]
+    {
+        let scope = &dosing(&format!("Trẻ trên 12 tuổi: {pointer}")).passages[0].scope.clone();
+        assert!(scope.as_adult && scope.is_for_children_only(), "{pointer}");
+    }
+}
+
+#[test]
+fn a_second_weight_keeps_the_age_of_the_first() {
+    let drug = dosing("Sơ sinh: Dưới 7 ngày, dưới 2 kg: 3 mg/kg; từ 2 kg: 4 mg/kg. Trên 7 ngày tuổi: 6 mg/kg.");
+    assert_eq!(saying(&drug, "4 mg").scope.age, saying(&drug, "3 mg").scope.age);
+    assert_eq!(saying(&drug, "6 mg").scope.weight, None);
 }
 
 #[test]
@@ -137,7 +161,9 @@ fn each_sentence_has_its_own_page() {
 #[test]
 fn only_the_damaged_sentence_is_held_back_until_the_operator_releases_it() {
     let mut all = blocks(Section::Dosage, "Uống 10 25 mg/lần. Tối đa 50 mg/ngày.");
-    let held = |all: &[SourceBlock]| monograph(all.to_vec()).passages.iter().map(|p| (p.quarantine.is_some(), p.mended)).collect::<Vec<_>>();
+    let held = |all: &[SourceBlock]| {
+        monograph(all.to_vec()).passages.iter().map(|p| (p.quarantine.is_some(), p.mended)).collect::<Vec<_>>()
+    };
     assert_eq!(held(&all), [(true, false), (false, false)]);
     let (first, last) = (0..12, all[0].text.len() - 1..all[0].text.len());
     all[0].correction = Some(Correction { mended: vec![last], released: vec![first] });
@@ -145,9 +171,37 @@ fn only_the_damaged_sentence_is_held_back_until_the_operator_releases_it() {
 }
 
 const PARTS: &[&str] = &[
-    "Trẻ em", "Người lớn", "Sơ sinh", "Suy thận", "Uống", "tiêm", "Liều lượng", "Cách dùng", "Ho gà", "Clcr <", "dưới",
-    "5 tuổi", "30 ml/phút", "10 kg", "2 mg/kg", "777 mg", "Ít gặp, ADR <", ":", ":", ";", ",", ".", "(", ")", "*", "\n",
-    "\n|", "như sau", "1", "-", "999999999999999",
+    "Trẻ em",
+    "Người lớn",
+    "Sơ sinh",
+    "Suy thận",
+    "Uống",
+    "tiêm",
+    "Liều lượng",
+    "Cách dùng",
+    "Ho gà",
+    "Clcr <",
+    "dưới",
+    "5 tuổi",
+    "30 ml/phút",
+    "10 kg",
+    "2 mg/kg",
+    "777 mg",
+    "Ít gặp, ADR <",
+    ":",
+    ":",
+    ";",
+    ",",
+    ".",
+    "(",
+    ")",
+    "*",
+    "\n",
+    "\n|",
+    "như sau",
+    "1",
+    "-",
+    "999999999999999",
 ];
 
 proptest! {

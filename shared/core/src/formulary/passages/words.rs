@@ -21,7 +21,13 @@ pub enum Cue {
     Frequency,
     Part,
     Turn,
-    Switch, Ban, Verb, Disease, Case, Local, }
+    Switch,
+    Ban,
+    Verb,
+    Disease,
+    Case,
+    Local,
+}
 
 static CUES: LazyLock<Phrases<Cue>> = LazyLock::new(|| {
     Phrases::from_lexicon(include_str!("../../../lexicon/labels.txt"), |key| {
@@ -38,7 +44,11 @@ static CUES: LazyLock<Phrases<Cue>> = LazyLock::new(|| {
             "part" => Cue::Part,
             "turn" => Cue::Turn,
             "switch" => Cue::Switch,
-            "ban" => Cue::Ban, "verb" => Cue::Verb, "disease" => Cue::Disease, "case" => Cue::Case, "local" => Cue::Local,
+            "ban" => Cue::Ban,
+            "verb" => Cue::Verb,
+            "disease" => Cue::Disease,
+            "case" => Cue::Case,
+            "local" => Cue::Local,
             _ => return None,
         })
     })

@@ -42,7 +42,9 @@ impl Scope {
         let state = self.states().map(|state| fits_state(state, patient, &groups)).max();
         let state = if self.clearance.is_some() && !self.has(Population::Hepatic) { None } else { state };
         let who = match state {
-            Some(state) if self.either && (self.names_children() || !groups.contains(&Population::Child)) => age.max(state),
+            Some(state) if self.either && (self.names_children() || !groups.contains(&Population::Child)) => {
+                age.max(state)
+            }
             _ => age.min(state.unwrap_or(Fit::Yes)),
         };
         let gestation = if self.names_children() { None } else { patient.pregnancy_weeks };

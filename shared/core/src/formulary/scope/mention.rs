@@ -140,7 +140,9 @@ fn unless_yardstick(tokens: &[Token], at: usize, what: What) -> Option<What> {
         passed_dose |= tokens[place].is("lieu");
         let cue = CUES.all_at(tokens, place).find(|cue| matches!(cue.meaning, Cue::Like | Cue::Unlike));
         match cue.map(|cue| (*cue.meaning, cue.at)) {
-            Some((Cue::Like, cue)) if is_adult && cue.start > 0 => return Some(What::AsAdult),
+            Some((Cue::Like, cue)) if is_adult && (cue.start > 0 || !tokens[0].is("lieu")) => {
+                return Some(What::AsAdult);
+            }
             Some((Cue::Unlike, cue)) if is_adult || (cue.end == at && !tokens[place].is("hon")) => return None,
             _ => {}
         }
@@ -174,7 +176,7 @@ fn band(tokens: &[Token], quantity: &Quantity, previous: Option<&Quantity>, foun
     let is_whole_label = || {
         let opens = (0..start).rev().find(|place| tokens[*place].is_any(&[":", ";"])).map_or(0, |place| place + 1);
         let closes = tokens[end..].iter().find(|token| !token.is(")")).is_none_or(|token| token.is(":"));
-is_linked(tokens, opens..start) && closes
+        is_linked(tokens, opens..start) && closes
     };
     let edges = |unit| Some(edges(tokens, quantity, quantity.value_in(unit)?, previous));
     match quantity.unit {
@@ -256,8 +258,10 @@ fn edges(tokens: &[Token], quantity: &Quantity, value: Span, previous: Option<&Q
         Bound::Maximum | Bound::UpTo => Band { low, high: Edge::at(value.low) },
         Bound::Above => Band { low: Edge::short_of(value.low), high: None },
         Bound::Minimum => Band { low: Edge::at(value.low), high: None },
-        Bound::Exact if before.last().is_some_and(|word| word.is("truoc")) => Band { low, high: Edge::short_of(value.low) },
-Bound::Exact if is_exceeded => Band { low: Edge::short_of(value.low), high: None },
+        Bound::Exact if before.last().is_some_and(|word| word.is("truoc")) => {
+            Band { low, high: Edge::short_of(value.low) }
+        }
+        Bound::Exact if is_exceeded => Band { low: Edge::short_of(value.low), high: None },
         Bound::Exact if before.last().is_some_and(|word| word.is("tu")) => {
             Band { low: Edge::at(value.low), high: None }
         }

@@ -95,12 +95,14 @@ impl Scope {
                 What::Clearance(band) => widen(&mut scope.clearance, band),
                 What::Gestation(band) => widen(&mut scope.gestation, band),
                 What::Routes(routes) if routes == INJECTIONS => any_injection = true,
-What::Routes(routes) => scope.routes.extend(routes),
+                What::Routes(routes) => scope.routes.extend(routes),
                 What::AsAdult => scope.as_adult = true,
             }
         }
-        if any_injection && !scope.routes.iter().any(|route| INJECTIONS.contains(route) || *route == Route::Other) { scope.routes.extend(INJECTIONS); }
-scope.routes.sort();
+        if any_injection && !scope.routes.iter().any(|route| INJECTIONS.contains(route) || *route == Route::Other) {
+            scope.routes.extend(INJECTIONS);
+        }
+        scope.routes.sort();
         scope.routes.dedup();
         scope.age = scope.age.or(implied_age.filter(|_| !every_child));
         // "Trẻ sơ sinh và trẻ từ 1 tháng" leaves no one out at the young end.
@@ -162,7 +164,8 @@ scope.routes.sort();
         all.dialysis |= outer.dialysis;
         all.giving |= outer.giving;
         // A bare "tiêm" under "Tiêm bắp" is that injection.
-        let is_narrowed = self.routes == INJECTIONS && outer.routes.iter().any(|route| INJECTIONS.contains(route) || *route == Route::Other);
+        let is_narrowed = self.routes == INJECTIONS
+            && outer.routes.iter().any(|route| INJECTIONS.contains(route) || *route == Route::Other);
         if self.routes.is_empty() || is_narrowed {
             all.routes.clone_from(&outer.routes);
             all.routes.retain(|route| !is_narrowed || *route != Route::Oral);

@@ -3,7 +3,7 @@
 //! In doubt a child's label ends: an adult's amount under it is the worse mistake.
 
 use super::sibling::is_finer_state;
-use super::{Open, Outline};
+use super::{Open, Outline, shares_measure};
 use crate::formulary::passages::label::{Kind, Label};
 use crate::formulary::passages::statement::Statement;
 
@@ -11,8 +11,14 @@ impl Outline<'_> {
     /// Ends the labels that an unlabelled sentence no longer stands under.
     pub(super) fn close_before(&mut self, statement: &Statement) {
         if self.piece().opens_paragraph && !self.piece().in_row {
-            let is_closing_remark = statement.scope.is_special() && !statement.has_amount && !self.comes_again(Kind::Topic);
-            if is_closing_remark && !self.open.iter().any(|open| open.fresh || open.label.kind == Kind::Special || open.label.scope.giving) {
+            let is_closing_remark =
+                statement.scope.is_special() && !statement.has_amount && !self.comes_again(Kind::Topic);
+            if is_closing_remark
+                && !self
+                    .open
+                    .iter()
+                    .any(|open| open.fresh || open.label.kind == Kind::Special || open.label.scope.giving)
+            {
                 self.close_all();
             }
             self.pop_while(|outline, top| !outline.reaches_paragraph(top, statement));
@@ -20,12 +26,14 @@ impl Outline<'_> {
         let follows_list = !self.piece().continues && self.pieces[..self.at].last().is_some_and(|last| last.continues);
         self.pop_while(|_, top| {
             let (own, named) = (&statement.scope, &top.label.scope);
-            let bands = [(own.age, named.age), (own.weight, named.weight), (own.clearance, named.clearance)];
-            let has_own_band = bands.iter().any(|(own, named)| own.is_some() && named.is_some());
+            let has_own_band = shares_measure(own, named);
             // After "A: x; B: y." a sentence with no fixed amount of its own is for the whole list.
-            let is_for_all = follows_list && top.repeats && named.has_body_band() && (!statement.has_amount || statement.per_body);
+            let is_for_all =
+                follows_list && top.repeats && named.has_body_band() && (!statement.has_amount || statement.per_body);
             let is_left = match top.label.kind {
-                Kind::Who | Kind::Clearance => has_own_band || is_for_all || (statement.addressed && own.excludes(named)),
+                Kind::Who | Kind::Clearance => {
+                    has_own_band || is_for_all || (statement.addressed && own.excludes(named))
+                }
                 Kind::Route => !own.routes.is_empty() && !own.routes.iter().any(|route| named.routes.contains(route)),
                 _ => false,
             };
@@ -35,7 +43,7 @@ impl Outline<'_> {
 
     fn reaches_paragraph(&self, top: &Open, statement: &Statement) -> bool {
         let (label, own) = (&top.label, &statement.scope);
-        let is_in_list = top.repeats && label.scope.has_body_band();
+        let is_in_list = label.scope.has_body_band() && (top.repeats || !own.populations.is_empty());
         match label.kind {
             _ if label.is_lead_in && top.has_sublabels => label.kind != Kind::Step && !statement.has_amount,
             Kind::Topic if top.spent && !own.indications.is_empty() && !label.alone => false,
@@ -47,8 +55,12 @@ impl Outline<'_> {
             }
             Kind::Who => !is_in_list,
             Kind::Topic => !top.spent || statement.only_maximum || self.comes_again(Kind::Topic),
-            Kind::Route if !statement.late_routes.is_empty() => statement.late_routes.iter().any(|route| label.scope.routes.contains(route)),
- Kind::Route => !top.has_text || statement.only_maximum || (statement.has_amount && self.comes_again(Kind::Route)),
+            Kind::Route if !statement.late_routes.is_empty() => {
+                statement.late_routes.iter().any(|route| label.scope.routes.contains(route))
+            }
+            Kind::Route => {
+                !top.has_text || statement.only_maximum || (statement.has_amount && self.comes_again(Kind::Route))
+            }
             Kind::Special if statement.has_amount => !top.spent || statement.only_maximum,
             Kind::Special => own.is_special(),
             Kind::Clearance | Kind::Step | Kind::Aside => false,
@@ -63,11 +75,14 @@ impl Outline<'_> {
             Kind::Part => false,
             Kind::Group => top.label.scope.giving && label.kind == Kind::Topic,
             Kind::Step | Kind::Aside if top.label.alone => {
-                let is_item = label.rank() == 0 && (label.kind != Kind::Topic || !top.label.is_lead_in || !top.has_sublabels);
+                let is_item =
+                    label.rank() == 0 && (label.kind != Kind::Topic || !top.label.is_lead_in || !top.has_sublabels);
                 let heads_patients = matches!(label.kind, Kind::Who | Kind::Route) && !outranks && !top.spent;
                 !is_item && !heads_patients
             }
-            Kind::Step | Kind::Aside => !here || outranks || label.kind == Kind::Topic || (top.spent && label.kind != Kind::Who),
+            Kind::Step | Kind::Aside => {
+                !here || outranks || label.kind == Kind::Topic || (top.spent && label.kind != Kind::Who)
+            }
             Kind::Clearance => !top.label.alone && (!here || !label.is_detail()),
             Kind::Special => !self.goes_on_with_state(top, label),
             Kind::Who if label.kind == Kind::Who => false,
@@ -90,7 +105,7 @@ impl Outline<'_> {
     fn ends_childhood(&self, top: &Open, label: &Label) -> bool {
         let here = self.is_in_this_paragraph(top);
         let is_spent_band = top.label.scope.has_body_band() && top.spent && !top.label.alone;
-        if is_spent_band && !label.is_detail() && (!here || label.rank() > 0) {
+        if is_spent_band && label.kind != Kind::Step && (!here || label.rank() > 0) {
             return true;
         }
         let may_be_over = top.has_amounts || top.has_ban || !top.label.alone;
@@ -103,7 +118,7 @@ impl Outline<'_> {
         let is_line = !top.label.alone;
         let is_past = is_line && !self.is_in_this_paragraph(top);
         if label.kind == Kind::Aside {
-            return is_past;
+            return is_past || label.rank() > top.label.rank();
         }
         let was_nested = self.nested.contains(&(top.label.kind, label.kind));
         let is_outranked = is_line && label.rank() > top.label.rank() && (top.spent || label.emphasised);

@@ -119,6 +119,7 @@ impl<'p> Outline<'p> {
         let label = self.in_context(label, fresh);
         if self.piece().in_row && label.opens_paragraph {
             // A table stands under the labels before it, whatever its rows name.
+            self.pop_while(|_, top| top.spent && !top.label.alone);
             return self.push(label, self.at, false);
         }
         let under_fresh = fresh.is_some() && !matches!(label.kind, Kind::Part | Kind::Group);
@@ -126,9 +127,7 @@ impl<'p> Outline<'p> {
         let sibling = if under_fresh { None } else { self.sibling(&label) };
         let stem = sibling.and_then(|place| self.stem_for(place, &label));
         match sibling {
-            _ if label.kind == Kind::Special && !under_fresh && sibling.is_none() && self.is_section_wide(&label) => {
-                self.close_all();
-            }
+            None if !under_fresh && self.is_section_wide(&label) => self.close_all(),
             Some(place) => {
                 let outranks = label.emphasised && self.open.get(place).is_some_and(|old| !old.label.emphasised);
                 self.open.truncate(place);
@@ -138,7 +137,8 @@ impl<'p> Outline<'p> {
             None => self.pop_while(|outline, top| outline.ends(top, &label)),
         }
         if label.kind != Kind::Special {
-            self.open.retain(|open| open.fresh || open.label.kind != Kind::Who || !label.scope.excludes(&open.label.scope));
+            self.open
+                .retain(|open| open.fresh || open.label.kind != Kind::Who || !label.scope.excludes(&open.label.scope));
         }
         self.resume_children(&label);
         if let Some((stem, piece)) = stem {
@@ -157,10 +157,13 @@ impl<'p> Outline<'p> {
                 None => label.rank() == 0 && open().any(|above| above.kind != Kind::Part),
             },
             Kind::Who => {
-                let is_open = open().any(|above| above.kind == Kind::Who && above.scope.populations == label.scope.populations);
+                let is_open =
+                    open().any(|above| above.kind == Kind::Who && above.scope.populations == label.scope.populations);
                 is_open && label.words > NAME_WORDS && label.rank() == 0 && !label.scope.has_body_band()
             }
-            Kind::Topic if label.is_case => open().any(|above| above.kind == Kind::Topic && above.rank() > label.rank()),
+            Kind::Topic if label.is_case => {
+                open().any(|above| above.kind == Kind::Topic && above.rank() > label.rank())
+            }
             Kind::Topic => label.is_sentence && label.rank() == 0 && !label.opens_paragraph,
             _ => false,
         };
@@ -180,7 +183,10 @@ impl<'p> Outline<'p> {
             _ => false,
         };
         let is_giving = |open: &Open| open.label.kind == Kind::Part && open.label.scope.giving;
-        if is_rule && self.open.iter().any(is_giving) && !self.labels_ahead().any(|next| next.kind == Kind::Part && !next.scope.giving) {
+        if is_rule
+            && self.open.iter().any(is_giving)
+            && !self.labels_ahead().any(|next| next.kind == Kind::Part && !next.scope.giving)
+        {
             self.open.retain(|open| !is_giving(open));
         }
     }
@@ -199,20 +205,31 @@ impl<'p> Outline<'p> {
 
     /// A label for kidneys or old age speaks for the whole section, unless each disease has one of its own.
     fn is_section_wide(&self, label: &Label) -> bool {
-        let is_same = |other: &&Label| other.kind == Kind::Special && other.scope.populations == label.scope.populations;
+        let is_loose_band = label.kind == Kind::Clearance && !self.open.iter().any(|open| open.label.scope.is_renal());
+        if label.kind != Kind::Special && !is_loose_band {
+            return false;
+        }
+        let is_same =
+            |other: &&Label| other.kind == Kind::Special && other.scope.populations == label.scope.populations;
         let around = &self.pieces[self.at.saturating_sub(LOOKAHEAD)..self.pieces.len().min(self.at + LOOKAHEAD)];
         let labels: Vec<&Label> = around.iter().flat_map(|piece| &piece.labels).collect();
         let parts_them = |other: &&Label| {
-            matches!(other.kind, Kind::Topic | Kind::Route | Kind::Who) && other.opens_paragraph && other.rank() >= label.rank()
+            matches!(other.kind, Kind::Topic | Kind::Route | Kind::Who)
+                && other.opens_paragraph
+                && other.rank() >= label.rank()
         };
         let span = labels.iter().position(is_same).zip(labels.iter().rposition(is_same));
         let is_repeated = span.is_some_and(|(first, last)| labels[first..last].iter().any(parts_them));
-        (label.opens_paragraph || label.rank() > 0) && !is_repeated && !self.is_childs_adjustment()
+        let is_state = label.kind == Kind::Special || !self.comes_again(Kind::Topic);
+        is_state && (label.opens_paragraph || label.rank() > 0) && !is_repeated && !self.is_childs_adjustment()
     }
 
     /// An amount per kg under the children's label is theirs, even for failing kidneys.
     fn is_childs_adjustment(&self) -> bool {
-        let own = self.ahead().enumerate().take_while(|(n, piece)| *n == 0 || piece.labels.iter().all(|l| l.kind == Kind::Clearance));
+        let own = self
+            .ahead()
+            .enumerate()
+            .take_while(|(n, piece)| *n == 0 || piece.labels.iter().all(|l| l.kind == Kind::Clearance));
         let first = own.filter_map(|(_, piece)| piece.statement.as_ref()).find(|statement| statement.has_amount);
         let rank = self.piece().labels.first().map_or(0, Label::rank);
         let child = self.open.iter().any(|open| open.label.scope.is_for_children_only() && open.label.rank() > rank);
@@ -220,7 +237,8 @@ impl<'p> Outline<'p> {
     }
 
     fn close_all(&mut self) {
-        let is_childs = |open: &&Open| open.label.kind == Kind::Who && open.label.alone && open.label.scope.is_for_children_only();
+        let is_childs =
+            |open: &&Open| open.label.kind == Kind::Who && open.label.alone && open.label.scope.is_for_children_only();
         self.interrupted = self.open.iter().find(is_childs).cloned();
         self.open.retain(|open| open.label.kind == Kind::Part);
     }
@@ -239,11 +257,20 @@ impl<'p> Outline<'p> {
     /// "7 - 30 ngày" after "Sơ sinh (0 - 7 ngày)" is still for newborns.
     fn stem_for(&self, place: usize, label: &Label) -> Option<(Label, usize)> {
         let old = self.open.get(place).filter(|old| old.label.kind == Kind::Who)?;
-        let scope = Scope { populations: old.label.scope.populations.clone(), ..Scope::default() };
-        let is_bare = label.kind == Kind::Who && label.scope.populations.is_empty() && !label.scope.excludes(&scope);
-        let is_named_above = self.open[..place].iter().any(|open| open.label.scope.populations == scope.populations);
-        let stem = Label { text: old.label.stem.clone(), scope, is_stem: true, ..old.label.clone() };
-        (is_bare && !stem.scope.populations.is_empty() && !is_named_above).then_some((stem, old.piece))
+        let groups = Scope { populations: old.label.scope.populations.clone(), ..Scope::default() };
+        if label.kind != Kind::Who || !label.scope.populations.is_empty() || label.scope.excludes(&groups) {
+            return None;
+        }
+        let stem = |text: &String, scope| {
+            (Label { text: text.clone(), scope, is_stem: true, banded_stem: None, ..old.label.clone() }, old.piece)
+        };
+        // "≥ 2 kg" after "dưới 7 ngày, < 2 kg" is still for the first week.
+        let banded = old.label.banded_stem.as_ref().map(|text| (text, Scope::read(text)));
+        if let Some((text, scope)) = banded.filter(|(_, scope)| !shares_measure(scope, &label.scope)) {
+            return Some(stem(text, scope));
+        }
+        let is_named_above = self.open[..place].iter().any(|open| open.label.scope.populations == groups.populations);
+        (!groups.populations.is_empty() && !is_named_above).then(|| stem(&old.label.stem, groups))
     }
 
     fn has_amount(&self) -> bool {
@@ -271,7 +298,8 @@ impl<'p> Outline<'p> {
     /// The next amount is per kg, or a child is named before it.
     fn next_is_childs(&self) -> bool {
         for piece in self.ahead() {
-            let mut scopes = piece.labels.iter().map(|label| &label.scope).chain(piece.statement.iter().map(|s| &s.scope));
+            let mut scopes =
+                piece.labels.iter().map(|label| &label.scope).chain(piece.statement.iter().map(|s| &s.scope));
             if let Some(scope) = scopes.find(|scope| scope.ages().is_some() || scope.weight.is_some()) {
                 return scope.is_for_children_only() || scope.ages().is_none();
             }
@@ -281,4 +309,10 @@ impl<'p> Outline<'p> {
         }
         false
     }
+}
+
+/// Both have a band of the same measure.
+fn shares_measure(a: &Scope, b: &Scope) -> bool {
+    let bands = [(a.age, b.age), (a.weight, b.weight), (a.gestation, b.gestation), (a.clearance, b.clearance)];
+    bands.iter().any(|(a, b)| a.is_some() && b.is_some())
 }

@@ -15,11 +15,13 @@ impl Outline<'_> {
             Kind::Part => return Some(0),
             Kind::Group => all().find(|(_, open)| open.label.kind != Kind::Part),
             Kind::Who => {
-                let others = || all().filter(|(_, open)| is_other_patient(&open.label, label));
+                let others = || all().filter(|(_, open)| is_other_patient(open, label));
                 // A disease with a line for each age group keeps them all, whoever it was listed under.
                 let topic = self.open.iter().rposition(|open| open.label.kind == Kind::Topic).filter(|_| !label.alone);
                 let is_its_line = |place, open: &Open| {
-                    topic.is_some_and(|topic| place > topic) && !open.label.scope.has_body_band() && open.label.rank() >= label.rank()
+                    topic.is_some_and(|topic| place > topic)
+                        && !open.label.scope.has_body_band()
+                        && open.label.rank() >= label.rank()
                 };
                 others().find(|(place, open)| is_its_line(*place, open)).or_else(|| others().next())
             }
@@ -60,7 +62,8 @@ impl Outline<'_> {
         if label.emphasised {
             return alike().next_back().or_else(|| topics().next());
         }
-        let starts_afresh = label.opens_paragraph || label.alone || self.piece().labels.iter().any(|next| next.kind == Kind::Who);
+        let starts_afresh =
+            label.opens_paragraph || label.alone || self.piece().labels.iter().any(|next| next.kind == Kind::Who);
         alike()
             .rfind(|(_, open)| open.label.alone == label.alone)
             .or_else(|| alike().next_back())
@@ -69,7 +72,8 @@ impl Outline<'_> {
 }
 
 /// `new` is not a part of those whom `old` is for.
-fn is_other_patient(old: &Label, new: &Label) -> bool {
+fn is_other_patient(open: &Open, new: &Label) -> bool {
+    let old = &open.label;
     let (outer, inner) = (&old.scope, &new.scope);
     if old.kind != Kind::Who {
         return old.kind != Kind::Special && inner.excludes(outer);
@@ -80,15 +84,19 @@ fn is_other_patient(old: &Label, new: &Label) -> bool {
         .into_iter()
         .filter_map(|(outer, inner)| outer.zip(inner))
         .any(|(outer, inner)| !(old.alone && !new.alone && outer.contains(&inner)));
-    let starts_afresh = names_group && !old.alone && (outer.has_body_band() || old.is_stem);
-    let is_wider = names_group && inner.age.is_none() && outer.ages().zip(inner.ages()).is_some_and(|(outer, inner)| !outer.contains(&inner));
+    let starts_afresh = !old.alone
+        && if names_group { outer.has_body_band() || old.is_stem } else { outer.has_body_band() && open.spent };
+    let is_wider = names_group
+        && inner.age.is_none()
+        && outer.ages().zip(inner.ages()).is_some_and(|(outer, inner)| !outer.contains(&inner));
     let changes_adults = names_group && inner.has(Population::Adult) != outer.has(Population::Adult);
     inner.excludes(outer) || is_repeat || is_next_band || starts_afresh || is_wider || changes_adults
 }
 
 /// Dialysis, or a grade in a plain line, under the heading for kidneys or liver.
 pub(super) fn is_finer_state(old: &Label, new: &Label) -> bool {
-    let is_same_organ = (old.scope.is_renal() && new.scope.is_renal()) || new.scope.states().any(|state| old.scope.has(state));
+    let is_same_organ =
+        (old.scope.is_renal() && new.scope.is_renal()) || new.scope.states().any(|state| old.scope.has(state));
     old.alone && new.kind == Kind::Special && new.rank() < old.rank() && is_same_organ
 }
 

@@ -33,10 +33,13 @@ impl Outline<'_> {
             self.pop_while(|_, top| top.label.kind == Kind::Who);
         } else {
             self.pop_while(|_, top| is_in_line(top));
-            let is_peer = |open: &Open| open.label.kind != Kind::Part && !open.fresh && (label.alone || label.rank() >= open.label.rank());
+            let is_peer = |open: &Open| {
+                open.label.kind != Kind::Part && !open.fresh && (label.alone || label.rank() >= open.label.rank())
+            };
             let alike = self.open.iter().rposition(|open| is_peer(open) && open.label.emphasised == label.emphasised);
             // An item in italics does not end a plain heading that has only had items.
-            let peer = alike.or_else(|| self.open.iter().position(|open| is_peer(open) && (label.alone || open.has_text)));
+            let peer =
+                alike.or_else(|| self.open.iter().position(|open| is_peer(open) && (label.alone || open.has_text)));
             self.open.truncate(peer.unwrap_or(self.open.len()));
         }
     }
