@@ -1,5 +1,4 @@
 //! Results go to standard output; progress and errors go to standard error.
-#![allow(dead_code)]
 
 use std::io::{self, Write};
 

@@ -15,6 +15,7 @@ pub mod ports;
 pub mod quantity;
 pub mod reply;
 pub mod request;
+pub mod route;
 pub mod text;
 pub mod understand;
 pub mod vocabulary;

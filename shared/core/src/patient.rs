@@ -13,6 +13,23 @@ pub const DAYS_IN_MONTH: u32 = 30;
 const NEWBORN_DAYS: u32 = 28;
 const ADULT_MONTHS: u32 = 18 * 12;
 const ELDERLY_MONTHS: u32 = 65 * 12;
+/// In ml/phút.
+const IMPAIRED_CLEARANCE: u32 = 60;
+const HEAVIEST_KG: u32 = 350;
+/// Up to each age in months, the lightest and the heaviest in kg. They are wide: they catch slips, not outliers.
+const WEIGHTS: [(u32, u32, u32); 11] = [
+    (1, 0, 7),
+    (3, 0, 10),
+    (6, 1, 14),
+    (12, 3, 18),
+    (24, 5, 25),
+    (48, 6, 38),
+    (72, 8, 55),
+    (120, 11, 95),
+    (168, 15, 160),
+    (215, 18, 250),
+    (1_500, 22, HEAVIEST_KG),
+];
 
 keyed! {
     Sex {
@@ -58,6 +75,9 @@ impl Patient {
             all.retain(|population| !population.is_age_group());
             all.insert(age_group(months));
         }
+        if self.dialysis || self.clearance.is_some_and(|clearance| clearance < IMPAIRED_CLEARANCE.into()) {
+            all.insert(Population::Renal);
+        }
         if all.contains(&Population::Newborn) {
             all.insert(Population::Child);
         }
@@ -74,6 +94,35 @@ impl Patient {
 
     pub fn is_unknown(&self) -> bool {
         *self == Self::default()
+    }
+
+    /// It is one person, and not just a population.
+    pub fn has_figures(&self) -> bool {
+        [self.age_months, self.weight_kg, self.height_cm, self.clearance, self.pregnancy_weeks]
+            .iter()
+            .any(Option::is_some)
+            || self.creatinine.is_some()
+    }
+
+    /// Someone could have this age and this weight.
+    pub fn is_plausible(&self) -> bool {
+        let months = self.age_months.or(match self.populations() {
+            all if all.contains(&Population::Newborn) => Some(Decimal::ZERO),
+            all if all.contains(&Population::Adult) => Some(ADULT_MONTHS.into()),
+            _ => None,
+        });
+        let (lightest, heaviest) = match months {
+            Some(months) => match WEIGHTS.iter().find(|(up_to, ..)| months <= (*up_to).into()) {
+                Some((_, lightest, heaviest)) => (*lightest, *heaviest),
+                None => return false,
+            },
+            None => (0, HEAVIEST_KG),
+        };
+        let lightest = Decimal::from(lightest).max(Decimal::new(3, 1));
+        self.weight_kg.is_none_or(|kg| lightest <= kg && kg <= heaviest.into())
+            && self.height_cm.is_none_or(|cm| cm >= 20.into() && cm <= 250.into())
+            && self.clearance.is_none_or(|clearance| clearance <= 300.into())
+            && self.pregnancy_weeks.is_none_or(|weeks| weeks <= 45.into())
     }
 }
 

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::vocabulary::keyed;
+use crate::vocabulary::{Population, keyed};
 
 pub const MAX_MESSAGE_CHARS: usize = 2_000;
 pub const MAX_PRESCRIPTION_CHARS: usize = 8_000;
@@ -54,6 +54,25 @@ keyed! {
         PregnancyWeeks = "pregnancy_weeks", "tuổi thai";
         Allergies = "allergies", "dị ứng";
         Conditions = "conditions", "bệnh kèm theo";
+        Child = "tre_em", "trẻ em";
+        Newborn = "tre_so_sinh", "trẻ sơ sinh";
+        Adult = "nguoi_lon", "người lớn";
+        Elderly = "nguoi_cao_tuoi", "người cao tuổi";
+        Pregnant = "phu_nu_co_thai", "có thai";
+        Breastfeeding = "phu_nu_cho_con_bu", "cho con bú";
+        Renal = "suy_than", "suy thận";
+        Hepatic = "suy_gan", "suy gan";
+    }
+}
+
+impl Fact {
+    /// That the patient is in this one population.
+    pub fn of(population: Population) -> Self {
+        Self::from_key(population.key()).unwrap_or(Self::Populations)
+    }
+
+    pub fn is_the_patients(self) -> bool {
+        !matches!(self, Self::Drug | Self::Section | Self::Route | Self::Indication)
     }
 }
 

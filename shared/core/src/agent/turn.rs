@@ -1,62 +1,264 @@
-//! Quotes the sections that a question names, for the drugs that it names.
+//! Understands, routes and answers one message.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
+
+use futures_util::future::join_all;
+use tokio::sync::OnceCell;
 
 use super::memory::{Held, Memory};
 use super::{Agent, Call};
-use crate::answer::Draft;
-use crate::conversation::Conversation;
-use crate::formulary::{Named, names};
-use crate::ports::Trace;
-use crate::reply::{BlockKind, Plan, Reason, Reply};
-use crate::request::ChatRequest;
-use crate::text::{fold, tokenize};
-use crate::vocabulary::{Section, TurnType};
+use crate::answer::write::{self, Outcome as Written};
+use crate::answer::{self, Answered, Sources};
+use crate::conversation::{Conversation, Link, Settled};
+use crate::formulary::PackError;
+use crate::formulary::search::Query;
+use crate::model::Session;
+use crate::ports::{SearchError, SemanticHit, SemanticQuery, Trace};
+use crate::reply::{Decision, NoticeCode, QuickReply, Reason, Reply, Stage, Usage};
+use crate::request::{ChatRequest, Fact, Style};
+use crate::route::{Step, Task, route};
+use crate::understand::{self, Cue, Frame, Reading};
+use crate::vocabulary::Section;
+use crate::wording::{model as say_model, turn as say};
 
-pub struct Turn<'a>(&'a Agent, &'a ChatRequest, &'a Memory<'a>);
+const RELATED_PASSAGES: usize = 20;
+
+pub struct Turn<'a> {
+    agent: &'a Agent,
+    request: &'a ChatRequest,
+    call: Call<'a>,
+    memory: &'a Memory<'a>,
+    is_within_the_cap: OnceCell<bool>,
+    log: Mutex<Log>,
+}
+
+#[derive(Default)]
+struct Log {
+    trace: Trace,
+    usage: Usage,
+    notices: Vec<NoticeCode>,
+    stage: Option<(Stage, Instant)>,
+}
+
+pub struct Outcome {
+    reading: Reading,
+    settled: Settled,
+    answered: Answered,
+}
 
 impl<'a> Turn<'a> {
-    pub fn new(agent: &'a Agent, request: &'a ChatRequest, _: Call<'a>, memory: &'a Memory<'a>) -> Self {
-        Self(agent, request, memory)
+    pub fn new(agent: &'a Agent, request: &'a ChatRequest, call: Call<'a>, memory: &'a Memory<'a>) -> Self {
+        Self { agent, request, call, memory, is_within_the_cap: OnceCell::new(), log: Mutex::default() }
     }
 
-    pub async fn respond(&self, _: &mut Conversation, _: Option<Draft>) -> Draft {
-        let _ = (self.2.answer_deadline(), self.2.is_within(0).await);
-        let (mut draft, folded) = (Draft::default(), fold(&self.1.message));
-        let asked = |section: &&Section| section.question_phrases().any(|phrase| folded.contains(&fold(phrase)));
-        for mention in names::scan(&self.0.formulary, &tokenize(&self.1.message), &|_| false).unwrap_or_default() {
-            let Named::Drug(named) = mention.named else { continue };
-            let Ok(drug) = self.0.formulary.drug(&named) else { continue };
-            for passage in Section::ALL.iter().filter(asked).flat_map(|section| drug.section(*section)) {
-                draft.quote(BlockKind::Quote, &drug, passage);
-            }
-        }
-        draft
-    }
-
-    pub fn finish(self, draft: Draft, held: Held) -> (Reply, Trace) {
-        let reason = if draft.blocks.is_empty() { Reason::EvidenceInsufficient } else { Reason::Quoted };
-        let reply = Reply {
-            conversation_id: held.id,
-            decision: reason.decision(),
-            reason,
-            turn_type: TurnType::DrugAttribute,
-            answer: Some(draft.blocks.iter().map(|block| block.text.as_str()).collect::<Vec<_>>().join("\n")),
-            clarification: None,
-            quick_replies: Vec::new(),
-            drugs: draft.citations.iter().take(1).filter_map(|citation| citation.drug_id.clone()).collect(),
-            unknown_drugs: Vec::new(),
-            context: Default::default(),
-            generated: false,
-            answer_mode: draft.mode,
-            blocks: draft.blocks,
-            plan: Plan::default(),
-            citations: draft.citations,
-            calculations: Vec::new(),
-            pairs: Vec::new(),
-            findings: Vec::new(),
-            notices: Vec::new(),
-            source: self.0.formulary.source(),
-            usage: Default::default(),
+    /// Answers, and records the turn in the conversation. `overtaken` is an answer to the state before another
+    /// turn changed it; the budget went on that one, so no model is called again.
+    pub async fn respond(&self, conversation: &mut Conversation, overtaken: Option<Outcome>) -> Outcome {
+        conversation.forget(&self.request.forget);
+        let on_stage = |stage| self.enter(stage);
+        let models =
+            self.agent.ports.models.as_ref().filter(|_| overtaken.is_none() && self.request.style == Style::Auto);
+        let session = models.map(|models| Session::new(models, self.memory.answer_deadline(), &on_stage));
+        let mut outcome = match self.work(conversation, session.as_ref(), overtaken).await {
+            Ok(outcome) => outcome,
+            Err(error) => self.unreadable(&error),
         };
-        (reply, Trace::default())
+        session.inspect(|session| self.account_for(session));
+
+        if outcome.answered.reason.decision() == Decision::Clarify && !conversation.may_ask(&outcome.settled) {
+            outcome.answered =
+                Answered::saying(Reason::ClarifyLoopExhausted, &outcome.settled.frame, say::LOOP_EXHAUSTED);
+        }
+        let opening = outcome.answered.draft.blocks.iter().take(3).flat_map(|block| [&block.title, &block.text]);
+        let opening: Vec<_> = opening.filter(|text| !text.is_empty()).map(String::as_str).collect();
+        conversation.record(&self.request.message, &outcome.settled, outcome.answered.reason, &opening.join(" "));
+        outcome
     }
+
+    async fn work(
+        &self,
+        conversation: &Conversation,
+        session: Option<&Session<'_>>,
+        overtaken: Option<Outcome>,
+    ) -> Result<Outcome, PackError> {
+        let (formulary, message) = (self.agent.formulary.as_ref(), self.request.message.as_str());
+        self.enter(Stage::Understanding);
+        let mut reading = match &overtaken {
+            Some(earlier) => earlier.reading.clone(),
+            None => understand::read(formulary, message)?,
+        };
+        let mut settled = conversation.settle(formulary, &reading)?;
+        if let Some(earlier) = overtaken.filter(|earlier| earlier.settled.frame == settled.frame) {
+            return Ok(Outcome { settled, ..earlier });
+        }
+        let mut step = route(formulary, message, &reading, &settled)?;
+
+        let session = session.filter(|_| !reading.cues.has(Cue::Source));
+        if let Some(session) = session
+            && is_a_guess(&step, &reading, &settled.frame)
+            && self.may_use_a_model().await
+        {
+            let (history, named) = (conversation.history(), reading.frame.drugs.len());
+            match understand::model::refine(
+                session,
+                formulary,
+                message,
+                &history,
+                conversation.open_frame(),
+                reading.frame.clone(),
+            )
+            .await
+            {
+                Ok(frame) => reading.frame = frame,
+                Err(reason) => {
+                    let answered = refused(reason, &settled.frame);
+                    return Ok(Outcome { reading, settled, answered });
+                }
+            }
+            settled = conversation.settle(formulary, &reading)?;
+            if reading.frame.drugs.len() > named && !settled.inherited.contains(&Fact::Drug) {
+                settled.inherited.insert(0, Fact::Drug);
+            }
+            step = route(formulary, message, &reading, &settled)?;
+        }
+
+        let answered = match step {
+            Step::Ask(question) => Answered::asking(question, &settled.frame),
+            Step::Refuse(reason, text) => Answered::saying(reason, &settled.frame, text),
+            Step::Smalltalk if reading.cues.has(Cue::Thanks) => {
+                Answered::saying(Reason::Smalltalk, &settled.frame, say::WELCOME)
+            }
+            Step::Smalltalk => Answered::saying(Reason::Smalltalk, &settled.frame, say::GREETING),
+            Step::Answer(task) => self.answer(task, &settled, session).await?,
+        };
+        Ok(Outcome { reading, settled, answered })
+    }
+
+    async fn answer(
+        &self,
+        task: Task,
+        settled: &Settled,
+        session: Option<&Session<'_>>,
+    ) -> Result<Answered, PackError> {
+        let (formulary, message, frame) =
+            (self.agent.formulary.as_ref(), self.request.message.as_str(), &settled.frame);
+        self.enter(Stage::Retrieving);
+        let related = self.related(task, frame).await;
+        let mut answered = answer::carry_out(task, Sources { formulary, related: &related }, message, frame)?;
+        self.log().trace.refinements += u32::from(answered.refined);
+
+        let may_be_phrased = matches!(answered.reason, Reason::Quoted | Reason::Calculated) && task != Task::Review;
+        let Some(session) = session.filter(|_| may_be_phrased) else { return Ok(answered) };
+        if !self.may_use_a_model().await {
+            return Ok(answered);
+        }
+        let question = if settled.inherited.is_empty() { message.to_owned() } else { say::standalone(message, frame) };
+        match write::rewrite(session, formulary, &question, frame, &answered.draft).await {
+            Written::Written(draft) if answered.reason == Reason::Quoted => {
+                (answered.draft, answered.reason) = (draft, Reason::Grounded)
+            }
+            Written::Written(draft) => answered.draft = draft,
+            Written::Unchanged => {}
+            Written::Ask(question) => answered = Answered::asking(question, frame),
+            Written::Refused(reason) => answered = refused(reason, frame),
+        }
+        Ok(answered)
+    }
+
+    /// What search by meaning finds for a symptom, or inside each monograph for a question that names no section.
+    async fn related(&self, task: Task, frame: &Frame) -> Vec<SemanticHit> {
+        let Some(search) = &self.agent.ports.search else { return Vec::new() };
+        let is_narrow =
+            task == Task::Lookup && frame.sections.is_empty() && !frame.suitability && !frame.topic.is_empty();
+        let complaint = frame.complaint();
+        let query = SemanticQuery { text: &complaint, drug_id: None, section: None, limit: RELATED_PASSAGES };
+        let queries = match task {
+            Task::Symptom => vec![SemanticQuery { section: Some(Section::Indications), ..query }],
+            _ if is_narrow => {
+                frame.drugs.iter().map(|drug| SemanticQuery { drug_id: Some(&drug.id), ..query.clone() }).collect()
+            }
+            _ => return Vec::new(),
+        };
+        let patience = self.memory.answer_deadline().saturating_duration_since(Instant::now()) / 4;
+        let searches = tokio::time::timeout(patience, join_all(queries.iter().map(|query| search.search(query)))).await;
+        let found = searches
+            .map_err(|_| SearchError("no reply in time".into()))
+            .and_then(|all| all.into_iter().collect::<Result<Vec<_>, _>>());
+        found.map(|found| found.concat()).unwrap_or_else(|error| {
+            let mut log = self.log();
+            log.trace.faults.push(error.to_string());
+            log.notices.push(NoticeCode::SemanticSearchUnavailable);
+            Vec::new()
+        })
+    }
+
+    /// Only a turn that needs a model counts toward the caller's cap, and once.
+    async fn may_use_a_model(&self) -> bool {
+        let Some(cap) = self.agent.settings.daily_model_turns else { return true };
+        *self.is_within_the_cap.get_or_init(|| self.memory.is_within(cap)).await
+    }
+
+    fn unreadable(&self, error: &PackError) -> Outcome {
+        self.log().trace.faults.push(error.to_string());
+        let settled = Settled { link: Link::Aside, ..Settled::default() };
+        let answered = Answered::saying(Reason::PackUnreadable, &settled.frame, say::PACK_UNREADABLE);
+        Outcome { reading: Reading::default(), settled, answered }
+    }
+
+    fn account_for(&self, session: &Session) {
+        let (spent, mut log) = (session.trace(), self.log());
+        log.usage = session.usage();
+        log.trace.rejected_generations = spent.rejected_generations;
+        log.trace.refinements += spent.refinements;
+        log.trace.repairs = spent.repairs;
+        log.trace.faults.extend(spent.faults);
+    }
+
+    fn enter(&self, stage: Stage) {
+        self.end_the_stage().stage = Some((stage, Instant::now()));
+        (self.call.on_stage)(stage);
+    }
+
+    fn end_the_stage(&self) -> MutexGuard<'_, Log> {
+        let mut log = self.log();
+        let ended = log.stage.take().map(|(stage, since)| (stage, since.elapsed()));
+        log.trace.stages.extend(ended);
+        log
+    }
+
+    fn log(&self) -> MutexGuard<'_, Log> {
+        self.log.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn finish(self, outcome: Outcome, held: Held) -> (Reply, Trace) {
+        let mut log = std::mem::take(&mut *self.end_the_stage());
+        log.notices.extend(held.notice);
+        log.notices.extend((self.is_within_the_cap.get() == Some(&false)).then_some(NoticeCode::ModelCapReached));
+        log.notices.dedup();
+        let reply = answer::compose(outcome.answered, &outcome.settled, self.agent.formulary.source(), &log.notices);
+        (Reply { conversation_id: held.id, usage: log.usage, ..reply }, log.trace)
+    }
+}
+
+/// The rules left words over, and those words could change what is asked.
+fn is_a_guess(step: &Step, reading: &Reading, frame: &Frame) -> bool {
+    let is_undirected = frame.sections.is_empty()
+        && frame.hints.is_empty()
+        && !frame.suitability
+        && !Query::new(&frame.topic).asks_a_point();
+    reading.unexplained > 0
+        && match step {
+            Step::Ask(question) => question.reason == Reason::NoDrug,
+            Step::Answer(Task::Symptom) => !reading.cues.has(Cue::WhichDrug),
+            Step::Answer(Task::Lookup) => is_undirected,
+            _ => false,
+        }
+}
+
+/// The source is offered, and never passed off as the answer.
+fn refused(reason: Reason, frame: &Frame) -> Answered {
+    let mut answered = Answered::saying(reason, frame, say_model::refusal(reason));
+    answered.draft.offer(QuickReply::saying(say_model::SEE_THE_SOURCE).quoted());
+    answered
 }

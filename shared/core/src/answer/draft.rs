@@ -82,6 +82,17 @@ impl Draft {
     /// This is the one way for the book's text into a reply. A quarantined passage becomes a pointer to its page,
     /// and one without a page is left out.
     pub fn quote_part(&mut self, kind: BlockKind, drug: &Drug, passage: &Arc<Passage>, words: &str) -> Option<usize> {
+        self.quote_under(title_of(drug, passage), kind, drug, passage, words)
+    }
+
+    fn quote_under(
+        &mut self,
+        title: String,
+        kind: BlockKind,
+        drug: &Drug,
+        passage: &Arc<Passage>,
+        words: &str,
+    ) -> Option<usize> {
         let Some(pages) = passage.pages else {
             self.lacks_pages = true;
             return None;
@@ -92,7 +103,6 @@ impl Draft {
             None if passage.mended => (kind, wording::mended(words)),
             None => (kind, words.to_owned()),
         };
-        let title = title_of(drug, passage);
         match self.blocks.last_mut().filter(|last| last.kind == kind && last.title == title) {
             Some(last) => {
                 last.text.push_str(&format!("\n{words} [{index}]"));
@@ -102,6 +112,21 @@ impl Draft {
             None => self.push(kind, title, format!("{words} [{index}]"), vec![index]),
         }
         Some(index)
+    }
+
+    /// As [`Draft::quote_part`], with the section's title before the labels.
+    pub fn quote_from(&mut self, kind: BlockKind, drug: &Drug, passage: &Arc<Passage>, words: &str) {
+        let titles = [passage.section.title().to_owned(), title_of(drug, passage)];
+        let title = titles.into_iter().filter(|title| !title.is_empty()).collect::<Vec<_>>();
+        self.quote_under(title.join(crate::formulary::LABEL_SEPARATOR), kind, drug, passage, words);
+    }
+
+    /// These words of the passage are in the draft already, or the pointer that stands for them.
+    pub fn shows(&self, passage: &Passage, words: &str) -> bool {
+        self.numbered(&passage.id).is_some_and(|index| {
+            let mut citing = self.blocks.iter().filter(|block| block.citations.contains(&index));
+            citing.any(|block| passage.quarantine.is_some() || block.text.contains(words))
+        })
     }
 
     pub fn looked_up(&mut self, drug_id: &str, section: Option<Section>, status: LookupStatus) {

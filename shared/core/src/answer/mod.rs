@@ -1,7 +1,18 @@
-//! Builds the reply to a routed turn.
+//! Builds the reply to a routed turn: first a [`Draft`] of quotes, which a model may then rewrite as verified claims.
 
+mod compose;
 mod draft;
+mod excerpt;
+mod lookup;
+mod narrow;
+mod sections;
+mod suitability;
+pub mod symptom;
+mod task;
+mod urgent;
 pub mod verify;
 pub mod write;
 
+pub use compose::compose;
 pub use draft::{Draft, Question};
+pub use task::{Answered, Sources, carry_out};

@@ -5,7 +5,7 @@
 
 mod context;
 mod figure;
-mod numeral;
+pub(crate) mod numeral;
 #[cfg(test)]
 mod tests;
 mod unit;

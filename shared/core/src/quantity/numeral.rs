@@ -13,7 +13,7 @@ static WORDS: LazyLock<Phrases<Decimal>> =
     LazyLock::new(|| Phrases::from_lexicon(include_str!("../../lexicon/number_words.txt"), |key| key.parse().ok()));
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Numeral {
+pub(crate) struct Numeral {
     pub value: Decimal,
     /// A trailing "nghìn" or "triệu", kept apart because it serves both ends of "1 - 2 triệu".
     pub scale: Decimal,
@@ -21,7 +21,7 @@ pub(super) struct Numeral {
     pub end: usize,
 }
 
-pub(super) fn at(tokens: &[Token], start: usize) -> Option<Numeral> {
+pub(crate) fn at(tokens: &[Token], start: usize) -> Option<Numeral> {
     let (value, end, in_words) = match tokens.get(start)?.number() {
         Some(number) => {
             let (value, end) = fraction(tokens, start, number)

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::formulary::DrugRef;
 use crate::patient::Patient;
-use crate::vocabulary::{Route, Section, TurnType};
+use crate::vocabulary::{Population, Route, Section, TurnType};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -30,14 +30,53 @@ pub struct Frame {
     pub suitability: bool,
     /// Sections that the wording points to without naming them.
     pub hints: Vec<Section>,
-    /// The ids of those of `drugs` that the patient already takes.
+    /// The drugs that the patient already takes: ids, or the typed names of unknown ones.
     pub taken: Vec<String>,
     pub emergency: Option<Emergency>,
+    /// It asks about using drugs together.
+    pub together: bool,
+    /// It sets its drugs side by side, and does not pair them.
+    pub compare: bool,
 }
 
 impl Frame {
     pub fn names_a_drug(&self) -> bool {
         !self.drugs.is_empty() || !self.unknown_drugs.is_empty()
+    }
+
+    pub fn names(&self) -> usize {
+        self.drugs.len() + self.unknown_drugs.len()
+    }
+
+    pub fn ask(&mut self, section: Section) {
+        if !self.sections.contains(&section) {
+            self.sections.push(section);
+        }
+    }
+
+    pub fn asks_a_dose(&self) -> bool {
+        self.sections.contains(&Section::Dosage)
+    }
+
+    /// The disease to find drugs for. With no other, failing kidneys or a failing liver are the disease.
+    pub fn complaint(&self) -> String {
+        let organs = [Population::Renal, Population::Hepatic].into_iter().filter(|it| self.patient.named.contains(it));
+        if self.topic.is_empty() {
+            organs.map(Population::title).collect::<Vec<_>>().join(", ")
+        } else {
+            self.topic.clone()
+        }
+    }
+
+    /// It names no drug, section, topic or patient.
+    pub fn is_blank(&self) -> bool {
+        !self.names_a_drug()
+            && self.sections.is_empty()
+            && self.topic.is_empty()
+            && self.routes.is_empty()
+            && self.dose_focus.is_empty()
+            && self.strength.is_none()
+            && self.patient.is_unknown()
     }
 }
 

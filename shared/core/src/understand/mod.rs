@@ -1,14 +1,146 @@
 //! Reads a turn into a [`Frame`].
+//!
+//! The turn is cut into `pieces`. `roles` then places its names, `describe` its patient, `question` what it asks,
+//! and `emergency` whether it can wait. What the rules can't account for may go to a [`model`].
 
+mod cues;
+mod describe;
+mod emergency;
 mod frame;
+mod imply;
+mod measures;
 pub mod model;
+mod pieces;
+mod question;
+mod roles;
+mod shorthand;
+#[cfg(test)]
+mod tests;
 
+use std::collections::BTreeSet;
+
+use rust_decimal::Decimal;
+
+pub use cues::{Cue, Cues};
 pub use frame::{DoseFocus, Emergency, Frame, Strength, StrengthBasis, UnknownDrug};
+pub use imply::imply;
+
+use crate::formulary::search::terms::TermKind;
+use crate::formulary::{Formulary, PackError};
+use crate::patient::Patient;
+use crate::quantity::Unit;
+use crate::text::nfc;
+use crate::vocabulary::{Population, TurnType};
+use measures::Measure;
+use pieces::{Kind, Parsed};
+
+/// One turn on its own, before anything is inherited.
+#[derive(Debug, Clone, Default)]
+pub struct Reading {
+    pub frame: Frame,
+    pub cues: Cues,
+    /// The drugs that the patient is allergic to.
+    pub allergens: Frame,
+    /// The populations that the patient is said not to be in.
+    pub denied: BTreeSet<Population>,
+    pub several_patients: bool,
+    /// It speaks of a medicine that it does not name.
+    pub other_medicine: bool,
+    /// "Với", "thêm" or "dùng chung" leads to its first drug, so the other of the pair was named earlier.
+    pub adds_a_drug: bool,
+    pub names_a_complaint: bool,
+    pub asks_a_point: bool,
+    /// It ends with a question mark, or with "không".
+    pub is_a_question: bool,
+    /// What it asks comes before any topic, as in "có gây ho không": the subject is left to an earlier turn.
+    pub opens_without_a_subject: bool,
+    /// It has a verb for taking a drug, and no other object for it.
+    pub speaks_of_use: bool,
+    /// The turn is this number and nothing else.
+    pub bare_number: Option<Decimal>,
+    pub words: usize,
+    /// The words that no lexicon knows.
+    pub unexplained: usize,
+}
+
+impl Reading {
+    pub fn is_about_an_animal(&self) -> bool {
+        self.cues.has(Cue::Animal)
+    }
+}
+
+pub fn read(formulary: &Formulary, message: &str) -> Result<Reading, PackError> {
+    let text = shorthand::expand(&nfc(message));
+    let mut parsed = Parsed::new(formulary, &text)?;
+    let mut frame = Frame::default();
+    let roles = roles::assign(&mut parsed, &mut frame);
+    let described = describe::describe(&mut parsed, false);
+    frame.patient = Patient { allergies: roles.allergies, ..described.patient };
+    question::fill(&parsed, &mut frame);
+    frame.emergency = emergency::detect(&parsed, &frame.patient);
+    frame.turn_type = turn_type(&parsed, &frame);
+
+    let first_name = parsed.pieces.iter().find(|piece| matches!(piece.kind, Kind::Name { .. }));
+    let first_topic = parsed.pieces.iter().find(|piece| matches!(piece.kind, Kind::Term(_) | Kind::Word));
+    let is_led_by = |cue| first_name.or(first_topic).is_some_and(|it| parsed.follows(cue, it.at.start, 2));
+    let asking_cues =
+        parsed.cued.iter().filter(|cued| cued.cues.any(&[Cue::Causes, Cue::Treats, Cue::Together, Cue::Dose]));
+    let sections = parsed.pieces.iter().filter(|piece| matches!(piece.kind, Kind::Section(_)));
+    let first_ask = asking_cues.map(|cued| cued.at.start).chain(sections.map(|piece| piece.at.start)).min();
+    let is_a_verb =
+        |piece: &pieces::Piece| parsed.tokens[piece.at.end - 1].is_any(&["dung", "uong", "tiem", "xai", "truyen"]);
+    let asks_the_pair = frame.together && frame.drugs.len() + frame.unknown_drugs.len() == 1;
+    let words = parsed.tokens.iter().filter(|token| !token.is_symbol()).count();
+    Ok(Reading {
+        adds_a_drug: is_led_by(Cue::Together)
+            || (is_led_by(Cue::With) && (asks_the_pair || frame.sections.is_empty()))
+            || is_led_by(Cue::Taking),
+        names_a_complaint: parsed.terms().any(|(_, term)| matches!(term.kind, TermKind::Condition | TermKind::Plain)),
+        asks_a_point: parsed.asks_a_point(),
+        is_a_question: parsed.tokens.last().is_some_and(|last| last.is_any(&["?", "khong"])),
+        opens_without_a_subject: first_ask.is_some_and(|ask| first_topic.is_none_or(|topic| ask <= topic.at.start)),
+        speaks_of_use: parsed
+            .pieces
+            .windows(2)
+            .any(|pair| is_a_verb(&pair[0]) && matches!(pair[1].kind, Kind::Filler | Kind::Who(_))),
+        bare_number: match parsed.measures.as_slice() {
+            [only] if words <= 3 && frame.topic.is_empty() => {
+                if let Measure::Amount(number, Unit::Bare) = only.measure { Some(number) } else { None }
+            }
+            _ => None,
+        },
+        words,
+        unexplained: parsed.pieces.iter().filter(|piece| matches!(piece.kind, Kind::Word)).count(),
+        cues: parsed.cues,
+        allergens: roles.allergens,
+        other_medicine: roles.other_medicine,
+        denied: described.denied,
+        several_patients: described.several,
+        frame,
+    })
+}
 
 /// The patient that a free text describes.
-pub fn read_patient(
-    _: &crate::formulary::Formulary,
-    _: &str,
-) -> Result<crate::patient::Patient, crate::formulary::PackError> {
-    Ok(crate::patient::Patient::default())
+pub fn read_patient(formulary: &Formulary, text: &str) -> Result<Patient, PackError> {
+    let text = shorthand::expand(&nfc(text));
+    let mut parsed = Parsed::new(formulary, &text)?;
+    let allergies = roles::assign(&mut parsed, &mut Frame::default()).allergies;
+    Ok(Patient { allergies, ..describe::describe(&mut parsed, true).patient })
+}
+
+/// The types that a turn's own words settle.
+fn turn_type(parsed: &Parsed, frame: &Frame) -> Option<TurnType> {
+    let cues = parsed.cues;
+    let asks_the_book = frame.names_a_drug() && parsed.sections().next().is_some();
+    if cues.has(Cue::Animal) {
+        Some(TurnType::OutOfScope)
+    } else if frame.emergency.is_some() {
+        Some(TurnType::Urgent)
+    } else if cues.has(Cue::OutOfScope) && !asks_the_book {
+        Some(TurnType::OutOfScope)
+    } else if cues.any(&[Cue::Greeting, Cue::Thanks]) && frame.is_blank() && !cues.has(Cue::WhichDrug) {
+        Some(TurnType::Smalltalk)
+    } else {
+        None
+    }
 }

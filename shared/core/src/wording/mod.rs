@@ -3,9 +3,11 @@
 pub mod calculation;
 pub mod dose;
 pub mod dose_check;
+pub mod lookup;
 pub mod model;
 pub mod pairs;
 pub mod review;
 mod source;
+pub mod turn;
 
 pub use source::*;

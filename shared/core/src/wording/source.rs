@@ -10,6 +10,10 @@ pub fn pages(pages: Pages) -> String {
     }
 }
 
+pub fn row(number: u32) -> String {
+    format!("dòng {number}")
+}
+
 pub fn quarantine_cause(why: Quarantine) -> &'static str {
     match why {
         Quarantine::BrokenTable => "bảng bị vỡ khi chuyển từ bản in",

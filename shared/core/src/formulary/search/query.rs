@@ -89,6 +89,48 @@ impl Query {
         self.concepts.iter().any(|concept| concept.is(TermKind::Point))
     }
 
+    /// One bit for each concept that is a point, as in a hit's `concepts`.
+    pub fn point_bits(&self) -> u32 {
+        self.bits(|concept| concept.is(TermKind::Point))
+    }
+
+    /// The same for each disease or symptom that the lexicon knows.
+    pub fn term_bits(&self) -> u32 {
+        self.bits(|concept| concept.is(TermKind::Condition) || concept.names_a_complaint())
+    }
+
+    fn bits(&self, is_wanted: impl Fn(&Concept) -> bool) -> u32 {
+        self.concepts.iter().enumerate().filter(|(_, concept)| is_wanted(concept)).fold(0, |bits, (n, _)| bits | 1 << n)
+    }
+
+    /// A topic with only its diseases and other words left.
+    pub fn without_points(topic: &str) -> String {
+        let tokens = tokenize(topic);
+        let (mut kept, mut copied, mut at) = (String::new(), 0, 0);
+        while at < tokens.len() {
+            let term = term_at(&tokens, at);
+            let end = term.as_ref().map_or(at + 1, |found| found.at.end);
+            if term.is_some_and(|found| found.meaning.kind == TermKind::Point) {
+                kept.extend([&topic[copied..tokens[at].start], ","]);
+                copied = tokens[end - 1].end();
+            }
+            at = end;
+        }
+        kept.push_str(&topic[copied..]);
+        kept.split(',').map(str::trim).filter(|words| !words.is_empty()).collect::<Vec<_>>().join(", ")
+    }
+
+    /// The phrases that can be a complaint. Beside one that the lexicon knows, stray words are none.
+    pub fn complaints(&self) -> Self {
+        let is_known = |concept: &Concept| concept.is(TermKind::Condition) || concept.is(TermKind::Plain);
+        let has_known = self.concepts.iter().any(is_known);
+        let runs = self.concepts.chunk_by(|_, next| next.joined);
+        let kept = runs.filter(|run| {
+            !has_known || run.iter().any(is_known) || (run.len() > 1 && run.iter().all(|it| it.term.is_none()))
+        });
+        Self { concepts: kept.flatten().cloned().collect() }
+    }
+
     /// For each point asked about, the sections that most often answer it, the likeliest first.
     pub fn likely_sections(&self) -> impl Iterator<Item = &'static [Section]> {
         let terms = self.concepts.iter().filter_map(|concept| concept.term);

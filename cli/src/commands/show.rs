@@ -1,0 +1,94 @@
+//! `duocthu show`.
+
+use anyhow::{Context, bail};
+use duocthu_api::MonographView;
+use duocthu_core::formulary::{DrugRef, Formulary, LABEL_SEPARATOR, Named, Pages};
+use duocthu_core::reply::{Block, BlockKind, NoticeCode};
+use duocthu_core::text::slug;
+use duocthu_core::vocabulary::Section;
+use duocthu_core::{understand, wording};
+
+use crate::{Global, Outcome, output, terminal};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A generic name, a brand or a drug id
+    drug: String,
+    /// A section's key (chong_chi_dinh) or its name (chống chỉ định, CCĐ)
+    section: Option<String>,
+}
+
+pub fn run(args: &Args, global: &Global) -> anyhow::Result<Outcome> {
+    let formulary = global.formulary()?;
+    let drug = formulary.drug(&named(&formulary, &args.drug)?)?;
+    let mut view = MonographView::of(&formulary, &drug.monograph)?;
+    for section in &mut view.sections {
+        section.passages.retain(|shown| drug.passages().any(|own| own.id == shown.chunk_id));
+    }
+    if let Some(wanted) = args.section.as_deref().map(section).transpose()? {
+        view.sections.retain(|section| section.key == wanted);
+        anyhow::ensure!(!view.sections.is_empty(), "the monograph {} has no section `{}`", view.name, wanted.key());
+    }
+    if global.json {
+        output::json(&view)?;
+    } else {
+        terminal::show_blocks(&blocks(&view, &drug.named))?;
+    }
+    Ok(Outcome::Done)
+}
+
+fn named(formulary: &Formulary, name: &str) -> anyhow::Result<DrugRef> {
+    let unknown = match formulary.resolve(name)? {
+        Some(Named::Drug(drug)) => return Ok(drug),
+        Some(Named::Unknown(unknown)) => Some(unknown),
+        _ => understand::read(formulary, name)?.frame.unknown_drugs.pop(),
+    };
+    match unknown.map(|unknown| unknown.candidates).unwrap_or_default().as_slice() {
+        [] => bail!("no monograph is named `{name}`; try `duocthu complete`"),
+        candidates => bail!("no one monograph is named `{name}`; did you mean {}?", candidates.join(" or ")),
+    }
+}
+
+fn section(name: &str) -> anyhow::Result<Section> {
+    let is_named = |section: &Section| {
+        let mut names = section.headings().chain(section.question_phrases()).chain([section.key()]);
+        names.any(|its| slug(its) == slug(name))
+    };
+    Section::ALL.iter().copied().find(is_named).with_context(|| {
+        let keys: Vec<_> = Section::ALL.iter().map(|section| section.key()).collect();
+        format!("no section is named `{name}`; the keys are {}", keys.join(", "))
+    })
+}
+
+fn blocks(view: &MonographView, drug: &DrugRef) -> Vec<Block> {
+    let block =
+        |kind, title: &str, text: &str| Block { kind, title: title.into(), text: text.into(), citations: Vec::new() };
+    let mut blocks = Vec::new();
+    for section in &view.sections {
+        blocks.push(block(BlockKind::Heading, &wording::lookup::heading(drug, section.title), ""));
+        blocks
+            .extend(section.notices.iter().map(|notice| block(BlockKind::HospitalNotice, &notice.date, &notice.text)));
+        let mut above = String::new();
+        for passage in &section.passages {
+            let labels = passage
+                .member
+                .iter()
+                .chain(&passage.labels)
+                .map(String::as_str)
+                .collect::<Vec<_>>()
+                .join(LABEL_SEPARATOR);
+            let title = if labels == above { "" } else { &labels };
+            let pages = wording::pages(Pages { first: passage.printed_page_start, last: passage.printed_page_end });
+            blocks.push(match passage.quarantined {
+                true => block(BlockKind::Quarantine, title, &passage.text),
+                false => block(BlockKind::Quote, title, &format!("{} ({pages})", passage.text)),
+            });
+            above = labels;
+        }
+    }
+    blocks.push(block(BlockKind::Source, wording::lookup::SOURCE, &view.source.edition));
+    blocks.extend(
+        view.source.demo.then(|| block(BlockKind::Warning, "", wording::turn::notice(NoticeCode::DemoFormulary))),
+    );
+    blocks
+}

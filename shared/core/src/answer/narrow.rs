@@ -1,0 +1,170 @@
+//! Finds the sentences of a monograph that answer a narrow question, in whichever section they lie.
+
+use std::sync::Arc;
+
+use super::{Draft, Sources, excerpt, sections};
+use crate::clinical::dose;
+use crate::formulary::search::{Hit, Query, rank};
+use crate::formulary::{Drug, Fit, PackError, Passage};
+use crate::quantity;
+use crate::reply::{BlockKind, LookupStatus};
+use crate::text::tokenize;
+use crate::understand::Frame;
+use crate::vocabulary::{Population, Route, Section, routes_at};
+use crate::wording::lookup as say;
+
+/// The weight of the likeliest section, of the next ones, and of any other.
+const LIKELIEST: f32 = 2.0;
+const LIKELY: f32 = 1.5;
+const BY_THIS_ROUTE: f32 = 1.4;
+const BY_ANOTHER_ROUTE: f32 = 0.4;
+const FOR_SOMEONE_ELSE: f32 = 0.7;
+/// The weight that search by meaning adds to its best passage; it falls with the rank.
+const NEAR_IN_MEANING: f32 = 0.2;
+/// A sentence is shown if it scores this share of the best one's, or answers a further point.
+const NEARLY_AS_GOOD: f32 = 0.55;
+const LEAST_COVERAGE: f32 = 0.45;
+const CONSIDERED: usize = 24;
+const MOST_SHOWN: usize = 5;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Search<'a> {
+    pub sources: Sources<'a>,
+    pub drug: &'a Drug,
+    pub frame: &'a Frame,
+    pub query: &'a Query,
+}
+
+impl Search<'_> {
+    /// The sentences to show, best first. `asked` are the sections that the question points to.
+    pub fn best(&self, asked: &[Section]) -> Vec<Hit> {
+        self.best_where(asked, |_| true)
+    }
+
+    pub fn best_where(&self, asked: &[Section], is_wanted: impl Fn(&Hit) -> bool) -> Vec<Hit> {
+        let (points, terms) = (self.query.point_bits(), self.query.term_bits());
+        let is_good = |hit: &Hit| match points {
+            0 => hit.coverage >= LEAST_COVERAGE || hit.concepts & terms != 0,
+            _ => hit.concepts & points != 0,
+        };
+        let mut hits = rank(self.drug, self.query);
+        hits.retain(|hit| is_good(hit) && hit.passage.section != Section::Brands && is_wanted(hit));
+        hits.iter_mut().for_each(|hit| hit.score *= self.weight_of_place(&hit.passage, asked));
+        hits.sort_by(|a, b| b.score.total_cmp(&a.score));
+        let fitting = dose::fitting(self.drug, &self.frame.patient, &[]);
+        let mut hits: Vec<_> =
+            hits.into_iter().filter(|hit| self.may_show(&hit.passage, &fitting)).take(CONSIDERED).collect();
+        hits.iter_mut().for_each(|hit| hit.score *= self.weight_of_route(hit));
+        hits.sort_by(|a, b| b.score.total_cmp(&a.score));
+        select(hits, if points == 0 { terms } else { points })
+    }
+
+    fn weight_of_place(&self, passage: &Passage, asked: &[Section]) -> f32 {
+        let weight_in = |sections: &[Section]| match sections.iter().position(|section| *section == passage.section) {
+            Some(0) => LIKELIEST,
+            Some(_) => LIKELY,
+            None => 1.0,
+        };
+        let by_point = self.query.likely_sections().map(weight_in).fold(1.0, f32::max);
+        let rank = self.sources.related.iter().position(|hit| hit.chunk_id == passage.id);
+        let by_meaning = 1.0 + rank.map_or(0.0, |rank| NEAR_IN_MEANING / (1.0 + rank as f32));
+        let is_for_others =
+            passage.scope.populations.iter().any(|it| *it != Population::Adult && !self.frame.patient.is(*it))
+                && !passage.scope.populations.contains(&Population::Adult);
+        by_point * weight_in(asked) * by_meaning * if is_for_others { FOR_SOMEONE_ELSE } else { 1.0 }
+    }
+
+    fn weight_of_route(&self, hit: &Hit) -> f32 {
+        if self.frame.routes.is_empty() {
+            return 1.0;
+        }
+        let tokens = tokenize(&hit.passage.text[hit.words.clone()]);
+        let named = (0..tokens.len()).filter_map(|at| routes_at(&tokens, at)).map(|(_, routes)| routes);
+        let mut its: Vec<&Route> = named.filter(|routes| routes.len() == 1).flatten().collect();
+        if its.is_empty() {
+            its.extend(&hit.passage.scope.routes);
+        }
+        match its.iter().any(|route| self.frame.routes.contains(route)) {
+            _ if its.is_empty() => 1.0,
+            // "Uống" is as often just the verb.
+            true if self.frame.routes == [Route::Oral] => 1.0,
+            true => BY_THIS_ROUTE,
+            false => BY_ANOTHER_ROUTE,
+        }
+    }
+
+    /// Not another patient's dose.
+    fn may_show(&self, passage: &Arc<Passage>, fitting: &[Arc<Passage>]) -> bool {
+        let patient = &self.frame.patient;
+        if passage.section != Section::Dosage || patient.is_unknown() || fitting.iter().any(|it| it.id == passage.id) {
+            return true;
+        }
+        let has_an_amount = || quantity::read(&tokenize(&passage.text)).iter().any(|it| it.unit.is_dose());
+        passage.scope.fits(patient) != Fit::No && !(patient.is(Population::Child) && has_an_amount())
+    }
+
+    /// Quotes each sentence under its section's heading, and offers the best one's whole section.
+    pub fn quote(&self, draft: &mut Draft, hits: &[Hit]) -> Result<(), PackError> {
+        let mut sections: Vec<Section> = Vec::new();
+        for section in hits.iter().map(|hit| hit.passage.section) {
+            sections.extend((!sections.contains(&section)).then_some(section));
+        }
+        for &section in &sections {
+            for hit in hits.iter().filter(|hit| hit.passage.section == section) {
+                if !draft.shows(&hit.passage, &hit.passage.text[hit.words.clone()]) {
+                    sections::open(draft, self.sources.formulary, self.drug, section)?;
+                    draft.quote_part(
+                        BlockKind::Quote,
+                        self.drug,
+                        &hit.passage,
+                        &excerpt::around(&hit.passage, &hit.words),
+                    );
+                }
+            }
+            draft.looked_up(&self.drug.named.id, Some(section), LookupStatus::Answered);
+        }
+        sections.iter().take(2).for_each(|section| draft.offer(say::whole_section(&self.drug.named, *section)));
+        Ok(())
+    }
+
+    /// The passages that only search by meaning found.
+    pub fn related(&self) -> Vec<Hit> {
+        let fitting = dose::fitting(self.drug, &self.frame.patient, &[]);
+        let found = self.sources.related.iter().filter_map(|near| {
+            let passage = self.drug.passages().find(|it| it.id == near.chunk_id && it.is_servable())?;
+            let hit = Hit {
+                passage: Arc::clone(passage),
+                words: 0..passage.text.len(),
+                score: near.score,
+                coverage: 0.0,
+                concepts: 0,
+            };
+            self.may_show(passage, &fitting).then_some(hit)
+        });
+        found.take(3).collect()
+    }
+
+    pub fn quote_related(&self, draft: &mut Draft, hits: &[Hit]) -> Result<(), PackError> {
+        draft.note(say::RELATED);
+        self.quote(draft, hits)
+    }
+}
+
+/// The best sentence for each thing `wanted`, then those nearly as good as the best.
+fn select(hits: Vec<Hit>, wanted: u32) -> Vec<Hit> {
+    let best = hits.first().map_or(0.0, |hit| hit.score);
+    let (mut leading, mut others, mut answered) = (Vec::new(), Vec::new(), 0);
+    for hit in hits {
+        // Damaged text holds up the answer only when it is the answer.
+        if hit.passage.quarantine.is_some() && hit.score < 0.9 * best {
+            continue;
+        }
+        if leading.is_empty() || hit.concepts & wanted & !answered != 0 {
+            answered |= hit.concepts;
+            leading.push(hit);
+        } else if hit.score >= NEARLY_AS_GOOD * best {
+            others.push(hit);
+        }
+    }
+    leading.into_iter().chain(others).take(MOST_SHOWN).collect()
+}

@@ -1,0 +1,117 @@
+//! The drugs whose indications name a disease or a symptom.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::{Answered, Draft, Sources, excerpt, suitability};
+use crate::formulary::passages::sentences;
+use crate::formulary::search::Query;
+use crate::formulary::{Drug, DrugRef, Formulary, PackError, Passage};
+use crate::reply::{AnswerMode, BlockKind, LookupStatus, Reason};
+use crate::understand::Frame;
+use crate::vocabulary::Section;
+use crate::wording::lookup as say;
+
+const MOST_SHOWN: usize = 30;
+const MOST_RELATED: usize = 8;
+
+#[derive(Debug, Clone)]
+pub struct Match {
+    pub drug: Drug,
+    pub passage: Arc<Passage>,
+    pub words: String,
+    pub closeness: Closeness,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Closeness {
+    Named,
+    /// The whole complaint is nowhere, but a term of it is here.
+    PartlyNamed,
+    /// Found by meaning alone.
+    Related,
+}
+
+/// Those that name it, by id; then, unless one names all of it, those near it in meaning.
+pub fn matches(sources: Sources, complaint: &str) -> Result<Vec<Match>, PackError> {
+    let query = Query::new(complaint);
+    let mut found = naming(sources.formulary, &query.complaints(), Closeness::Named)?;
+    if !found.is_empty() {
+        return Ok(found);
+    }
+    found = naming(sources.formulary, &query.known_terms(), Closeness::PartlyNamed)?;
+    let most = found.len() + MOST_RELATED;
+    for hit in sources.related {
+        let passage = sources
+            .formulary
+            .passage(&hit.chunk_id)?
+            .filter(|it| it.section == Section::Indications && it.is_servable());
+        let is_new = |passage: &Arc<Passage>| found.iter().all(|listed| listed.drug.named.id != passage.drug_id());
+        // A sentence that says what the drug is not for is as near in meaning as any.
+        let is_denied = |passage: &Passage| query.phrase_in(&passage.text) && !query.indicated_in(&passage.text);
+        if let Some(passage) = passage.filter(|it| is_new(it) && !is_denied(it) && found.len() < most) {
+            let drug = whole_monograph(sources.formulary, passage.drug_id())?;
+            found.push(Match { drug, words: passage.text.clone(), passage, closeness: Closeness::Related });
+        }
+    }
+    Ok(found)
+}
+
+fn whole_monograph(formulary: &Formulary, id: &str) -> Result<Drug, PackError> {
+    let monograph = formulary.monograph(id)?.ok_or_else(|| PackError::NoSuchDrug(id.to_owned()))?;
+    Ok(Drug {
+        named: DrugRef { id: id.to_owned(), name: monograph.name.clone(), member: None, brand: None },
+        monograph,
+    })
+}
+
+fn naming(formulary: &Formulary, query: &Query, closeness: Closeness) -> Result<Vec<Match>, PackError> {
+    let mut ids = BTreeSet::new();
+    for words in query.index_words() {
+        ids.extend(formulary.indicated(&words.iter().map(String::as_str).collect::<Vec<_>>())?);
+    }
+    let mut found = Vec::new();
+    for id in ids {
+        let drug = whole_monograph(formulary, &id)?;
+        let quote = drug.section(Section::Indications).filter(|passage| passage.is_servable()).find_map(|passage| {
+            let sentence =
+                sentences(&passage.text).into_iter().find(|at| query.indicated_in(&passage.text[at.clone()]))?;
+            // A label such as "Không dùng trong" governs the items under it.
+            let is_affirmed =
+                query.indicated_in(&format!("{} {}", passage.labels.join(" "), &passage.text[sentence.clone()]));
+            is_affirmed.then(|| (Arc::clone(passage), excerpt::around(passage, &sentence)))
+        });
+        found.extend(quote.map(|(passage, words)| Match { drug, passage, words, closeness }));
+    }
+    Ok(found)
+}
+
+pub(super) fn answer(sources: Sources, frame: &Frame) -> Result<Answered, PackError> {
+    let complaint = frame.complaint();
+    let mut found = matches(sources, &complaint)?;
+    let refined = found.first().is_none_or(|first| first.closeness != Closeness::Named);
+    if found.is_empty() {
+        return Ok(Answered {
+            refined,
+            ..Answered::saying(Reason::NoIndicationMatch, frame, say::no_indication_match(&complaint))
+        });
+    }
+    let mut draft = Draft { mode: AnswerMode::List, ..Draft::default() };
+    let named = found.iter().filter(|it| it.closeness != Closeness::Related).count();
+    draft.note(match named {
+        0 => say::RELATED.to_owned(),
+        _ => say::indicated(&complaint, named, named.min(MOST_SHOWN), refined),
+    });
+    found.truncate(MOST_SHOWN);
+    for Match { drug, passage, words, closeness } in &found {
+        draft.heading(say::heading(
+            &drug.named,
+            if *closeness == Closeness::Related { say::RELATED_INDICATION } else { "" },
+        ));
+        draft.quote_part(BlockKind::Quote, drug, passage, words);
+        suitability::quote_cautions(&mut draft, drug, &suitability::cautions(sources.formulary, drug, frame)?.0);
+        draft.looked_up(&drug.named.id, Some(Section::Indications), LookupStatus::Answered);
+    }
+    let drugs = found.into_iter().map(|found| found.drug.named).collect();
+    Ok(Answered { drugs, refined, ..Answered::new(Reason::Quoted, frame, draft) })
+}

@@ -1,0 +1,153 @@
+//! Carries out a routed task in the book's own words.
+
+use super::{Draft, Question, lookup, symptom, urgent};
+use crate::clinical::review::ReviewError;
+use crate::clinical::{pairs, review};
+use crate::formulary::{DrugRef, Formulary, PackError};
+use crate::ports::SemanticHit;
+use crate::reply::{BlockKind, CalculationKind, Decision, LookupStatus, QuickReply, Reason};
+use crate::route::Task;
+use crate::understand::Frame;
+use crate::vocabulary::{Section, TurnType};
+use crate::wording;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Sources<'a> {
+    pub formulary: &'a Formulary,
+    /// What search by meaning found, best first.
+    pub related: &'a [SemanticHit],
+}
+
+/// A reply, but for what the conversation adds to it.
+#[derive(Debug, Clone)]
+pub struct Answered {
+    pub reason: Reason,
+    pub turn_type: TurnType,
+    pub draft: Draft,
+    pub drugs: Vec<DrugRef>,
+    pub unknown_drugs: Vec<String>,
+    /// A second, wider search was needed.
+    pub refined: bool,
+}
+
+impl Answered {
+    pub fn new(reason: Reason, frame: &Frame, draft: Draft) -> Self {
+        let turn_type = match frame.turn_type {
+            Some(settled @ (TurnType::OutOfScope | TurnType::Smalltalk | TurnType::SymptomToDrug)) => settled,
+            _ if frame.asks_a_dose() && !frame.survey => TurnType::DosingCalc,
+            _ => TurnType::DrugAttribute,
+        };
+        let drugs = if reason == Reason::OutOfScope { Vec::new() } else { frame.drugs.clone() };
+        let unknown_drugs = frame.unknown_drugs.iter().map(|unknown| unknown.typed.clone()).collect();
+        Self { reason, turn_type, draft, drugs, unknown_drugs, refined: false }
+    }
+
+    /// A reply in the assistant's own words alone.
+    pub fn saying(reason: Reason, frame: &Frame, text: impl Into<String>) -> Self {
+        let mut draft = Draft::default();
+        draft.note(text);
+        frame.unknown_drugs.iter().for_each(|unknown| draft.looked_up(&unknown.typed, None, LookupStatus::UnknownDrug));
+        Self::new(reason, frame, draft)
+    }
+
+    pub fn asking(question: Question, frame: &Frame) -> Self {
+        let mut answered = Self::saying(question.reason, frame, question.text);
+        answered.draft.quick_replies = question.quick_replies;
+        answered
+    }
+}
+
+pub fn carry_out(task: Task, sources: Sources, message: &str, frame: &Frame) -> Result<Answered, PackError> {
+    let mut answered = match task {
+        Task::Urgent => return urgent::answer(sources.formulary, frame),
+        Task::Review => reviewed(sources.formulary, message, frame)?,
+        Task::Symptom => symptom::answer(sources, frame)?,
+        Task::Pairs => paired(sources, frame)?,
+        Task::Lookup => looked_up(sources, frame)?,
+    };
+    let draft = &mut answered.draft;
+    let is_computed = draft.calculations.iter().any(|sum| sum.kind != CalculationKind::Clearance);
+    if draft.lacks_pages {
+        draft.note(wording::lookup::NO_PAGES);
+    }
+    answered.reason = match answered.reason {
+        reason if reason.decision() == Decision::Clarify => reason,
+        _ if draft.lacks_pages && draft.citations.is_empty() => Reason::MissingPrintedPageProvenance,
+        _ if draft.needs_quarantined() => Reason::QuarantinedContent,
+        Reason::Quoted if is_computed => Reason::Calculated,
+        reason => reason,
+    };
+    Ok(answered)
+}
+
+fn reviewed(formulary: &Formulary, message: &str, frame: &Frame) -> Result<Answered, PackError> {
+    let mut draft = Draft::default();
+    match review::answer(&mut draft, formulary, message, &frame.patient) {
+        Ok((reason, drugs, unknown_drugs)) => {
+            Ok(Answered { reason, turn_type: TurnType::Interaction, draft, drugs, unknown_drugs, refined: false })
+        }
+        Err(ReviewError::Pack(error)) => Err(error),
+        Err(ReviewError::Invalid(_)) => {
+            let text = wording::turn::too_many_drugs(crate::request::MAX_PRESCRIPTION_DRUGS);
+            Ok(Answered::saying(Reason::NeedsMoreInfo, frame, text))
+        }
+    }
+}
+
+fn looked_up(sources: Sources, frame: &Frame) -> Result<Answered, PackError> {
+    let mut draft = Draft::default();
+    let reason = match lookup::answer(&mut draft, sources, &frame.drugs, frame)? {
+        Ok(reason) => reason,
+        Err(question) => return Ok(asked_beside_unknown_drugs(question, frame)),
+    };
+    report_unknown_drugs(&mut draft, frame);
+    let mut answered = Answered::new(reason, frame, draft);
+    if answered.draft.mode == crate::reply::AnswerMode::Overview {
+        answered.turn_type = TurnType::DrugOverview;
+    }
+    Ok(answered)
+}
+
+fn asked_beside_unknown_drugs(question: Question, frame: &Frame) -> Answered {
+    let mut answered = Answered::asking(question, frame);
+    let certain = frame.unknown_drugs.iter().filter(|unknown| unknown.candidates.is_empty());
+    certain.for_each(|unknown| answered.draft.note(wording::turn::unknown_drug(unknown)));
+    answered
+}
+
+/// They go near the top, where a long section can't bury them.
+pub(super) fn report_unknown_drugs(draft: &mut Draft, frame: &Frame) {
+    for unknown in &frame.unknown_drugs {
+        draft.note(wording::turn::unknown_drug(unknown));
+        let start = draft.blocks.iter().take_while(|block| block.kind == BlockKind::Urgent).count();
+        draft.blocks[start..].rotate_right(1);
+        draft.looked_up(&unknown.typed, None, LookupStatus::UnknownDrug);
+        unknown.candidates.iter().for_each(|name| draft.offer(QuickReply::saying(name)));
+    }
+}
+
+/// The pairs, and whatever else is asked of the drugs that the patient does not take yet.
+fn paired(sources: Sources, frame: &Frame) -> Result<Answered, PackError> {
+    let mut rest = frame.clone();
+    rest.sections.retain(|section| !matches!(section, Section::Interactions | Section::Incompatibilities));
+    let is_new = |drug: &&DrugRef| !frame.taken.contains(&drug.id);
+    let asked: Vec<_> = frame.drugs.iter().filter(is_new).cloned().collect();
+    let mut draft = Draft::default();
+    let mut reason = pairs::answer(&mut draft, sources.formulary, frame)?;
+    if !rest.sections.is_empty() {
+        // With all of them taken already, the question is about them all.
+        let all_taken = frame.taken.len() >= frame.names();
+        match lookup::answer(&mut draft, sources, if all_taken { &frame.drugs } else { &asked }, &rest)? {
+            Ok(Reason::Quoted) => reason = Reason::Quoted,
+            Ok(_) => {}
+            Err(question) => return Ok(asked_beside_unknown_drugs(question, frame)),
+        }
+    } else if !frame.patient.is_unknown() {
+        for named in &frame.drugs {
+            super::suitability::warn(&mut draft, sources.formulary, &sources.formulary.drug(named)?, frame)?;
+        }
+    }
+    let names = frame.unknown_drugs.iter().flat_map(|unknown| &unknown.candidates);
+    names.for_each(|name| draft.offer(QuickReply::saying(name)));
+    Ok(Answered { turn_type: TurnType::Interaction, ..Answered::new(reason, frame, draft) })
+}

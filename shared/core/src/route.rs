@@ -1,0 +1,108 @@
+//! Decides what to do with a settled frame. The first row that matches wins.
+
+use crate::answer::Question;
+use crate::clinical::{pairs, review};
+use crate::conversation::{Link, Settled};
+use crate::formulary::search::Query;
+use crate::formulary::{Formulary, PackError};
+use crate::reply::{QuickReply, Reason};
+use crate::understand::{Frame, Reading, UnknownDrug};
+use crate::vocabulary::TurnType;
+use crate::wording::turn as say;
+
+/// A turn that names more drugs is a prescription, or no question at all.
+const MOST_DRUGS: usize = 10;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Step {
+    Ask(Question),
+    Refuse(Reason, String),
+    Smalltalk,
+    Answer(Task),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Task {
+    Urgent,
+    Review,
+    Symptom,
+    Pairs,
+    Lookup,
+}
+
+pub fn route(formulary: &Formulary, message: &str, reading: &Reading, settled: &Settled) -> Result<Step, PackError> {
+    let frame = &settled.frame;
+    let is = |turn_type| frame.turn_type == Some(turn_type);
+    let may_be_a_prescription = reading.frame.names() > 1 || message.contains('\n');
+    Ok(
+        if may_be_a_prescription
+            && frame.emergency.is_none()
+            && review::looks_like_prescription(formulary, message)
+            && !reading.is_about_an_animal()
+        {
+            Step::Answer(Task::Review)
+        } else if is(TurnType::OutOfScope) {
+            Step::Refuse(Reason::OutOfScope, say::out_of_scope(reading.is_about_an_animal()).into())
+        } else if frame.emergency.is_some() || is(TurnType::Urgent) {
+            Step::Answer(Task::Urgent)
+        } else if settled.link == Link::Stray {
+            ask(Reason::ConfirmWithoutContext, say::NOTHING_PENDING)
+        } else if is(TurnType::Smalltalk) && !frame.names_a_drug() {
+            Step::Smalltalk
+        } else if frame.names() > MOST_DRUGS {
+            ask(Reason::NeedsMoreInfo, say::too_many_drugs(MOST_DRUGS))
+        } else if frame.drugs.is_empty() {
+            without_a_monograph(formulary, frame)?
+        } else if let Some(question) = doubt_about_the_patient(reading, frame) {
+            question
+        } else if is_a_pairing(frame) {
+            Step::Answer(Task::Pairs)
+        } else {
+            Step::Answer(Task::Lookup)
+        },
+    )
+}
+
+fn ask(reason: Reason, text: impl Into<String>) -> Step {
+    Step::Ask(Question { reason, text: text.into(), quick_replies: Vec::new() })
+}
+
+fn without_a_monograph(formulary: &Formulary, frame: &Frame) -> Result<Step, PackError> {
+    let has_ingredients = frame.unknown_drugs.iter().any(|unknown| !unknown.ingredients.is_empty());
+    let is_checkable = is_a_pairing(frame) && (has_ingredients || pairs::is_listed(formulary, frame)?);
+    let is_a_symptom = frame.turn_type == Some(TurnType::SymptomToDrug);
+    Ok(match frame.unknown_drugs.iter().find(|unknown| !unknown.candidates.is_empty()) {
+        _ if is_checkable => Step::Answer(Task::Pairs),
+        Some(unknown) => Step::Ask(which_name(unknown)),
+        None if frame.names_a_drug() => {
+            Step::Refuse(Reason::DrugNotInFormulary, say::not_in_formulary(&frame.unknown_drugs))
+        }
+        None if is_a_symptom && frame.complaint().is_empty() => ask(Reason::NoIndication, say::WHICH_DISEASE),
+        None if is_a_symptom => Step::Answer(Task::Symptom),
+        None => ask(Reason::NoDrug, say::WHICH_DRUG),
+    })
+}
+
+fn which_name(unknown: &UnknownDrug) -> Question {
+    let reason = if unknown.ambiguous { Reason::AmbiguousDrug } else { Reason::DidYouMean };
+    Question {
+        reason,
+        text: say::which_name(unknown),
+        quick_replies: unknown.candidates.iter().map(QuickReply::saying).collect(),
+    }
+}
+
+fn doubt_about_the_patient(reading: &Reading, frame: &Frame) -> Option<Step> {
+    let turns_on_the_patient = frame.asks_a_dose() || frame.suitability;
+    if turns_on_the_patient && reading.several_patients && reading.frame.patient.has_figures() {
+        Some(ask(Reason::NeedsMoreInfo, say::ONE_PATIENT_AT_A_TIME))
+    } else {
+        let is_implausible = turns_on_the_patient && !frame.patient.is_plausible();
+        is_implausible.then(|| ask(Reason::ImplausiblePatient, say::implausible(&frame.patient)))
+    }
+}
+
+fn is_a_pairing(frame: &Frame) -> bool {
+    let asks_of_each = frame.compare || !frame.sections.is_empty() || Query::new(&frame.topic).asks_a_point();
+    frame.names() > 1 && (frame.together || !frame.taken.is_empty() || !asks_of_each)
+}

@@ -1,0 +1,127 @@
+//! The patient that a turn describes.
+
+use std::collections::BTreeSet;
+
+use rust_decimal::Decimal;
+
+use super::cues::Cue;
+use super::measures::Measure;
+use super::pieces::{Kind, Parsed, Who};
+use crate::formulary::search::terms::TermKind;
+use crate::patient::{Patient, Sex};
+use crate::vocabulary::{Population, Section};
+
+/// In months. An age under it is a baby's, when the turn is about its mother.
+const YOUNGEST_MOTHER: u32 = 12 * 12;
+const LIGHTEST_MOTHER_KG: u32 = 30;
+
+#[derive(Debug, Default)]
+pub struct Described {
+    pub patient: Patient,
+    /// The populations that the patient is said not to be in.
+    pub denied: BTreeSet<Population>,
+    /// It gives two ages or two weights, and neither corrects the other.
+    pub several: bool,
+}
+
+/// With `only_a_patient`, the text asks nothing, so every disease in it is the patient's.
+pub fn describe(parsed: &mut Parsed, only_a_patient: bool) -> Described {
+    let mut described = Described::default();
+    for index in 0..parsed.pieces.len() {
+        let at = parsed.pieces[index].at.clone();
+        let is_effect = parsed.follows(Cue::Causes, at.start, 1);
+        match parsed.pieces[index].kind {
+            Kind::Who(who) if parsed.is_negated(at.start) => described.denied.extend(who.population),
+            Kind::Who(who) if is_effect && who.is_a_disease() => parsed.pieces[index].kind = Kind::Word,
+            Kind::Who(who) if who.dialysis => {
+                described.patient.dialysis |= only_a_patient || is_the_patients(parsed, index);
+                parsed.pieces[index].kind = Kind::Word;
+            }
+            Kind::Who(who) => {
+                described.patient.named.extend(who.population);
+                // Without accents "nam" is also a year and a fungus.
+                let is_sure = who.population.is_some() || only_a_patient || is_beside_a_person(parsed, index);
+                described.patient.sex = who.sex.filter(|_| is_sure).or(described.patient.sex);
+            }
+            Kind::Term(term) if term.kind == TermKind::Condition && parsed.is_negated(at.start) => {
+                parsed.pieces[index].kind = Kind::Filler;
+            }
+            Kind::Term(term) if term.kind == TermKind::Condition && !is_effect => {
+                let conditions = &mut described.patient.conditions;
+                if (only_a_patient || is_the_patients(parsed, index)) && !conditions.iter().any(|it| it == term.name) {
+                    conditions.push(term.name.to_owned());
+                }
+            }
+            _ => {}
+        }
+    }
+    add_figures(parsed, &mut described);
+    described
+}
+
+impl Who {
+    fn is_a_disease(self) -> bool {
+        self.dialysis || matches!(self.population, Some(Population::Renal | Population::Hepatic))
+    }
+}
+
+fn is_beside_a_person(parsed: &Parsed, index: usize) -> bool {
+    let at = &parsed.pieces[index].at;
+    let beside = [index.wrapping_sub(1), index.wrapping_sub(2), index + 1, index + 2];
+    let has_a_figure = beside.iter().filter_map(|at| parsed.pieces.get(*at)).any(|it| matches!(it.kind, Kind::Figure));
+    let is_counted = at.start > 0 && parsed.tokens[at.start - 1].number().is_some();
+    !is_counted && (has_a_figure || parsed.follows(Cue::Person, at.start, 0) || parsed.tokens.len() <= 3)
+}
+
+fn is_the_patients(parsed: &Parsed, index: usize) -> bool {
+    let start = parsed.pieces[index].at.start;
+    let introduced = [Cue::Has, Cue::Person, Cue::Event].iter().any(|cue| parsed.follows(*cue, start, 2));
+    let earlier = parsed.pieces[..index].iter().rev().find(|piece| !matches!(piece.kind, Kind::Symbol | Kind::Filler));
+    let is_listed = earlier.is_some_and(|piece| match piece.kind {
+        Kind::Who(_) | Kind::Figure => true,
+        Kind::Term(term) => term.kind == TermKind::Condition && parsed.cues.any(&[Cue::Has, Cue::Person]),
+        _ => false,
+    });
+    let is_for_dialysis = matches!(parsed.pieces[index].kind, Kind::Who(_))
+        && (parsed.sections().any(|section| section == Section::Dosage) || parsed.tokens.len() <= 5);
+    introduced || is_listed || is_for_dialysis || (parsed.cues.has(Cue::Can) && !parsed.cues.has(Cue::Treats))
+}
+
+fn add_figures(parsed: &Parsed, described: &mut Described) {
+    let patient = &mut described.patient;
+    for figure in &parsed.measures {
+        match figure.measure {
+            Measure::PregnancyWeeks(_) | Measure::PregnancyMonths(_) => patient.named.extend([Population::Pregnant]),
+            Measure::Band(population) => patient.named.extend(population),
+            _ => {}
+        }
+    }
+    let is_mother = patient.named.iter().any(|it| matches!(it, Population::Pregnant | Population::Breastfeeding))
+        || parsed.sections().any(|section| matches!(section, Section::Pregnancy | Section::Breastfeeding));
+    if is_mother {
+        patient.named.retain(|population| !matches!(population, Population::Child | Population::Newborn));
+        patient.sex = patient.sex.map(|_| Sex::Female);
+    }
+    let corrects = parsed.cues.has(Cue::Correction);
+    let mut set = |fact: &mut Option<Decimal>, value: Decimal| {
+        described.several |= !corrects && fact.is_some_and(|earlier| earlier != value);
+        *fact = Some(value.normalize());
+    };
+    for figure in &parsed.measures {
+        match figure.measure {
+            Measure::AgeMonths(months) if !is_mother || months >= YOUNGEST_MOTHER.into() => {
+                set(&mut patient.age_months, months);
+            }
+            Measure::WeightKg(kg) if !is_mother || kg >= LIGHTEST_MOTHER_KG.into() => set(&mut patient.weight_kg, kg),
+            Measure::HeightCm(cm) => patient.height_cm = Some(cm),
+            Measure::Creatinine(creatinine) => patient.creatinine = Some(creatinine),
+            Measure::Clearance(clearance) => patient.clearance = Some(clearance),
+            Measure::PregnancyWeeks(weeks) => patient.pregnancy_weeks = Some(weeks),
+            _ => {}
+        }
+    }
+    // "Phụ nữ cao tuổi" is one patient, and "người lớn và trẻ em" two.
+    let has = |population| patient.named.contains(&population);
+    let is_young = has(Population::Child) || has(Population::Newborn);
+    described.several |= patient.age_months.is_none() && is_young && has(Population::Adult);
+}

@@ -1,0 +1,197 @@
+//! Cuts a turn into pieces, each a name or a phrase of one lexicon. Cues and figures lie over them.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use super::cues::{self, Cue, Cued, Cues};
+use super::measures::{self, Measure, Measured};
+use crate::formulary::search::terms::{Term, TermKind, filler_at, term_at};
+use crate::formulary::{Formulary, Mention, Named, PackError, names};
+use crate::patient::Sex;
+use crate::text::{Phrases, Token, span_of, tokenize};
+use crate::vocabulary::{Population, Route, Section, routes_at};
+
+#[derive(Debug, Clone)]
+pub enum Kind {
+    Name {
+        named: Named,
+        ordinary: bool,
+    },
+    Section(Section),
+    Who(Who),
+    Routes(&'static [Route]),
+    Term(&'static Term),
+    /// A word that no lexicon knows.
+    Word,
+    Figure,
+    Filler,
+    Symbol,
+}
+
+/// What a phrase says of the patient.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Who {
+    pub population: Option<Population>,
+    pub sex: Option<Sex>,
+    pub dialysis: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct Piece {
+    pub at: Range<usize>,
+    pub kind: Kind,
+}
+
+pub struct Parsed<'a> {
+    text: &'a str,
+    pub tokens: Vec<Token<'a>>,
+    pub pieces: Vec<Piece>,
+    pub measures: Vec<Measured>,
+    pub cued: Vec<Cued>,
+    /// Those of the whole turn.
+    pub cues: Cues,
+}
+
+static OWN_PHRASES: LazyLock<Phrases<Kind>> = LazyLock::new(|| {
+    let mut phrases = Phrases::from_lexicon(include_str!("../../lexicon/question_patients.txt"), |keys| {
+        let keys = || keys.split(' ');
+        let (population, sex) = (keys().find_map(Population::from_key), keys().find_map(Sex::from_key));
+        let who = Who { population, sex, dialysis: keys().any(|key| key == "dialysis") };
+        Some(if who == Who::default() { Kind::Word } else { Kind::Who(who) })
+    });
+    for section in Section::ALL {
+        section.question_phrases().for_each(|phrase| phrases.add(phrase, Kind::Section(*section)));
+    }
+    phrases
+});
+
+fn within(inner: &Range<usize>, outer: &Range<usize>) -> bool {
+    outer.start <= inner.start && inner.end <= outer.end
+}
+
+impl<'a> Parsed<'a> {
+    pub fn new(formulary: &Formulary, text: &'a str) -> Result<Self, PackError> {
+        let tokens = tokenize(text);
+        let (measures, cued) = (measures::find(&tokens), cues::find(&tokens));
+        let mut parsed = Self { text, tokens, pieces: Vec::new(), measures, cued, cues: Cues::default() };
+        parsed.pieces = parsed.cut(Vec::new());
+        let mentions = parsed.mentions(formulary)?;
+        parsed.pieces = parsed.cut(mentions);
+        parsed.reconcile();
+        Ok(parsed)
+    }
+
+    fn mentions(&self, formulary: &Formulary) -> Result<Vec<Mention>, PackError> {
+        let mut explained = vec![false; self.tokens.len()];
+        let known = self.pieces.iter().filter(|piece| !matches!(piece.kind, Kind::Word)).map(|piece| &piece.at);
+        known.chain(self.cued.iter().map(|cued| &cued.at)).for_each(|at| explained[at.clone()].fill(true));
+        let mut mentions = names::scan(formulary, &self.tokens, &|at| explained[at])?;
+        // "Kali" in "hạ kali" is no drug.
+        let is_in_a_term = |at: &Range<usize>| {
+            let mut terms = self.pieces.iter().filter(|piece| matches!(piece.kind, Kind::Term(_) | Kind::Section(_)));
+            terms.any(|term| within(at, &term.at) && term.at != *at)
+        };
+        mentions.retain(|mention| !is_in_a_term(&mention.at));
+        Ok(mentions)
+    }
+
+    fn cut(&self, mentions: Vec<Mention>) -> Vec<Piece> {
+        let mut mentions = mentions.into_iter().peekable();
+        let (mut pieces, mut start) = (Vec::with_capacity(self.tokens.len()), 0);
+        while start < self.tokens.len() {
+            let piece = match mentions.next_if(|mention| mention.at.start <= start) {
+                Some(Mention { at, named, ordinary }) => Piece { at, kind: Kind::Name { named, ordinary } },
+                None => self.piece_at(start, mentions.peek().map_or(self.tokens.len(), |next| next.at.start)),
+            };
+            start = piece.at.end.max(start + 1);
+            pieces.push(piece);
+        }
+        pieces
+    }
+
+    /// The longest phrase that ends by `limit`. Of two as long, the one whose accents are all there.
+    fn piece_at(&self, start: usize, limit: usize) -> Piece {
+        let tokens = &self.tokens[..limit];
+        let figure = self.measures.iter().find(|figure| figure.at.contains(&start));
+        let is_loose = |figure: &&Measured| matches!(figure.measure, Measure::Amount(..));
+        if let Some(figure) = figure.filter(|figure| !is_loose(figure)) {
+            return Piece { at: start..figure.at.end.min(limit), kind: Kind::Figure };
+        }
+        let routes = routes_at(tokens, start).filter(|(_, routes)| !routes.is_empty());
+        let candidates = [
+            OWN_PHRASES.best_at(tokens, start).map(|found| (found.at.end, found.exact, found.meaning.clone())),
+            routes.map(|(length, routes)| (start + length, true, Kind::Routes(routes))),
+            term_at(tokens, start).map(|found| (found.at.end, found.exact, Kind::Term(found.meaning))),
+            figure.map(|figure| (figure.at.end.min(limit), true, Kind::Figure)),
+            filler_at(tokens, start).map(|found| (found.at.end, found.exact, Kind::Filler)),
+        ];
+        let best = candidates.into_iter().flatten().min_by_key(|(end, exact, _)| (Reverse(*end), !exact));
+        let plain = if tokens[start].is_symbol() { Kind::Symbol } else { Kind::Word };
+        let (end, kind) = best.map_or((start + 1, plain), |(end, _, kind)| (end, kind));
+        Piece { at: start..end, kind }
+    }
+
+    /// Where a cue and a piece claim the same words, the longer has them.
+    fn reconcile(&mut self) {
+        let pieces = &self.pieces;
+        self.cued.retain(|cued| {
+            !pieces.iter().any(|piece| match piece.kind {
+                Kind::Name { .. } | Kind::Figure => within(&cued.at, &piece.at),
+                Kind::Who(_) if cued.cues.has(Cue::Person) => false,
+                Kind::Filler | Kind::Symbol | Kind::Word => false,
+                _ => within(&cued.at, &piece.at) && cued.at != piece.at,
+            })
+        });
+        for piece in &mut self.pieces {
+            let over = self.cued.iter().filter(|cued| within(&piece.at, &cued.at));
+            let cues = over.fold(Cues::default(), |cues, cued| cues.and(cued.cues));
+            let is_taken = match piece.kind {
+                Kind::Word | Kind::Term(_) => !cues.leave_the_topic(),
+                Kind::Section(_) => cues.any(&[Cue::NoSection, Cue::OutOfScope]),
+                Kind::Routes(_) => cues.has(Cue::Taking),
+                _ => false,
+            };
+            if is_taken {
+                piece.kind = Kind::Filler;
+            }
+        }
+        self.cues = self.cued.iter().fold(Cues::default(), |cues, cued| cues.and(cued.cues));
+    }
+
+    pub fn words(&self, at: &Range<usize>) -> &'a str {
+        &self.text[span_of(&self.tokens[at.clone()])]
+    }
+
+    /// A phrase with this cue ends at most `gap` tokens before token `start`, in the same clause.
+    pub fn follows(&self, cue: Cue, start: usize, gap: usize) -> bool {
+        let mut before = self.cued.iter().filter(|cued| cued.cues.has(cue) && cued.at.end <= start);
+        before.any(|cued| {
+            let between = &self.tokens[cued.at.end..start];
+            between.len() <= gap && !between.iter().any(|token| token.is_any(&[",", ".", ";", "?", "\n"]))
+        })
+    }
+
+    /// "Không suy thận", "không bị hen"; but in "có được không suy thận" the "không" ends a question.
+    pub fn is_negated(&self, start: usize) -> bool {
+        let before = |back: usize| start.checked_sub(back).map(|at| &self.tokens[at]);
+        let ends_a_question = before(2).is_some_and(|token| token.is_any(&["duoc", "sao", "gi", "phai"]));
+        self.follows(Cue::Absent, start, 0) || (before(1).is_some_and(|it| it.is("khong")) && !ends_a_question)
+    }
+
+    pub fn sections(&self) -> impl Iterator<Item = Section> {
+        self.pieces
+            .iter()
+            .filter_map(|piece| if let Kind::Section(section) = piece.kind { Some(section) } else { None })
+    }
+
+    pub fn terms(&self) -> impl Iterator<Item = (&Range<usize>, &'static Term)> {
+        self.pieces
+            .iter()
+            .filter_map(|piece| if let Kind::Term(term) = piece.kind { Some((&piece.at, term)) } else { None })
+    }
+
+    pub fn asks_a_point(&self) -> bool {
+        self.terms().any(|(_, term)| term.kind == TermKind::Point)
+    }
+}

@@ -1,0 +1,154 @@
+//! What a turn asks of its drugs: sections, routes, a dose, and the words that narrow it.
+
+use rust_decimal::Decimal;
+
+use super::cues::Cue;
+use super::measures::Measure;
+use super::pieces::{Kind, Parsed};
+use super::{DoseFocus, Frame, Strength, StrengthBasis};
+use crate::quantity::Unit;
+use crate::vocabulary::{Population, Route, Section};
+use crate::wording;
+
+const FOCUS: [(Cue, DoseFocus); 6] = [
+    (Cue::Maximum, DoseFocus::Maximum),
+    (Cue::Initial, DoseFocus::Initial),
+    (Cue::Maintenance, DoseFocus::Maintenance),
+    (Cue::Usual, DoseFocus::Usual),
+    (Cue::Schedule, DoseFocus::Schedule),
+    (Cue::Adjustment, DoseFocus::Adjustment),
+];
+const PIECES: [&str; 8] = ["vien", "goi", "loai", "luong", "dan", "nen", "nang", "sui"];
+
+pub fn fill(parsed: &Parsed, frame: &mut Frame) {
+    let cues = parsed.cues;
+    frame.routes = routes(parsed);
+    frame.topic = topic(parsed);
+    frame.strength = strength(parsed);
+    frame.dose_focus = FOCUS.iter().filter(|(cue, _)| cues.has(*cue)).map(|(_, focus)| *focus).collect();
+    for section in parsed.sections().filter(|section| !is_incidental(parsed, *section)) {
+        frame.ask(section);
+    }
+    if frame.sections.is_empty() && asks_a_dose(parsed, frame) {
+        frame.ask(Section::Dosage);
+    }
+    if cues.has(Cue::Manage) && frame.sections.contains(&Section::AdverseEffects) {
+        frame.ask(Section::AdverseEffectCare);
+    }
+    frame.hints = hints(parsed, frame);
+    let asks_the_section =
+        frame.sections.iter().all(|section| matches!(section, Section::Pregnancy | Section::Breastfeeding));
+    frame.suitability = cues.has(Cue::Can) && asks_the_section && frame.hints.is_empty();
+    let is_someone = frame.patient.has_figures() || cues.has(Cue::Person);
+    frame.survey = cues.has(Cue::Survey) && !is_someone;
+    frame.together = super::roles::asks_about_a_pair(parsed);
+    frame.compare = cues.has(Cue::Compare);
+}
+
+/// In "liều adrenalin khi ngộ độc X" and "đang uống liều 5 mg, có gây ho không" the section's name asks for nothing.
+fn is_incidental(parsed: &Parsed, section: Section) -> bool {
+    let mut its = parsed.pieces.iter().filter(|piece| matches!(piece.kind, Kind::Section(it) if it == section));
+    section == Section::Dosage
+        && !parsed.cues.any(&[Cue::HowMuch, Cue::Dose])
+        && parsed.cues.any(&[Cue::Causes, Cue::Together])
+        && its.all(|piece| parsed.tokens.get(piece.at.end).is_some_and(|next| next.number().is_some()))
+}
+
+fn asks_a_dose(parsed: &Parsed, frame: &Frame) -> bool {
+    let cues = parsed.cues;
+    let is_given = !frame.routes.is_empty() || parsed.tokens.iter().any(|token| token.is_any(&["dung", "lieu", "ke"]));
+    let is_for_someone = !frame.patient.is_unknown();
+    let asks_a_figure = cues.has(Cue::HowMuch)
+        && (is_given || is_for_someone || frame.topic.is_empty() || !frame.dose_focus.is_empty());
+    let asks_how_long = cues.has(Cue::Schedule) && is_given && !cues.any(&[Cue::Causes, Cue::Together]);
+    let proposes_one =
+        parsed.measures.iter().any(|figure| matches!(figure.measure, Measure::Amount(_, Unit::Ratio | Unit::Tablet)))
+            && cues.has(Cue::Can)
+            && !cues.has(Cue::Together);
+    !parsed.asks_a_point() && (cues.has(Cue::Dose) || asks_a_figure || asks_how_long || proposes_one)
+}
+
+fn hints(parsed: &Parsed, frame: &Frame) -> Vec<Section> {
+    let cues = parsed.cues;
+    let after_the_drug =
+        |at: usize| parsed.pieces.iter().any(|piece| matches!(piece.kind, Kind::Name { .. }) && piece.at.end <= at);
+    let was_given = cues.any(&[Cue::Taking, Cue::AfterDose, Cue::Past]) || !frame.routes.is_empty();
+    let fell_ill = was_given
+        && !cues.has(Cue::Can)
+        && parsed.cued.iter().any(|cued| {
+            cued.cues.has(Cue::Has)
+                && !cued.cues.has(Cue::History)
+                && parsed.tokens[cued.at.end - 1].is("bi")
+                && after_the_drug(cued.at.start)
+        });
+    let is_a_regimen = frame.patient.has_figures() && !cues.any(&[Cue::Taking, Cue::AfterDose, Cue::Past, Cue::Manage]);
+    if frame.topic.is_empty() {
+        Vec::new()
+    } else if cues.has(Cue::Manage) && (cues.has(Cue::Causes) || was_given) {
+        vec![Section::AdverseEffectCare, Section::AdverseEffects, Section::Precautions]
+    } else if cues.has(Cue::Causes) || (fell_ill && !is_a_regimen) {
+        vec![Section::AdverseEffects, Section::AdverseEffectCare, Section::Precautions]
+    } else if cues.has(Cue::Treats) && !frame.patient.has_figures() {
+        vec![Section::Indications, Section::Pharmacology]
+    } else {
+        Vec::new()
+    }
+}
+
+fn routes(parsed: &Parsed) -> Vec<Route> {
+    let named = parsed.pieces.iter().filter_map(|piece| match piece.kind {
+        Kind::Routes(routes) => Some((parsed.is_negated(piece.at.start), routes)),
+        _ => None,
+    });
+    let named: Vec<_> = named.collect();
+    // "Không uống được, phải tiêm", and "tiêm, đường tĩnh mạch".
+    let best = named.iter().map(|(negated, routes)| (*negated, routes.len())).min();
+    let mut routes: Vec<Route> = named
+        .iter()
+        .filter(|(negated, routes)| Some((*negated, routes.len())) == best)
+        .flat_map(|(_, routes)| routes.iter().copied())
+        .collect();
+    routes.sort();
+    routes.dedup();
+    routes
+}
+
+fn topic(parsed: &Parsed) -> String {
+    let (mut topic, mut end) = (String::new(), 0);
+    let mut add = |words: &str, at: &std::ops::Range<usize>| {
+        if !topic.is_empty() {
+            topic.push_str(if at.start == end { " " } else { ", " });
+        }
+        topic.push_str(words);
+        end = at.end;
+    };
+    for piece in &parsed.pieces {
+        let figure = parsed.measures.iter().find(|figure| figure.at.end == piece.at.end).map(|figure| figure.measure);
+        match (&piece.kind, figure) {
+            (Kind::Term(_) | Kind::Word | Kind::Routes([Route::Other]), _) => add(parsed.words(&piece.at), &piece.at),
+            (Kind::Figure, Some(Measure::Band(population))) if population != Some(Population::Pregnant) => {
+                add(parsed.words(&piece.at), &piece.at);
+            }
+            (Kind::Figure, Some(Measure::PregnancyMonths(months))) => {
+                add(wording::lookup::trimester(months * Decimal::new(43, 1)), &piece.at);
+            }
+            _ => {}
+        }
+    }
+    topic
+}
+
+fn strength(parsed: &Parsed) -> Option<Strength> {
+    parsed.measures.iter().find_map(|figure| match figure.measure {
+        Measure::Concentration(strength) => Some(strength),
+        Measure::Amount(mg, Unit::Milligram) => {
+            let start = figure.at.start;
+            let is_named = parsed.pieces.iter().any(|piece| {
+                matches!(piece.kind, Kind::Name { .. }) && (piece.at.start..=piece.at.end).contains(&start)
+            });
+            let is_a_piece = start > 0 && parsed.tokens[start - 1].is_any(&PIECES);
+            (is_named || is_a_piece).then_some(Strength { mg, per: StrengthBasis::Piece })
+        }
+        _ => None,
+    })
+}
