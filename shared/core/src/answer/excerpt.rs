@@ -1,4 +1,4 @@
-//! How much of a passage to quote for one of its sentences.
+//! How much of a passage to quote for some of its sentences.
 
 use std::ops::Range;
 
@@ -12,20 +12,31 @@ const WHOLE: usize = 380;
 const WHOLE_DOSE: usize = 900;
 const WITH_THE_NEXT: usize = 520;
 const LONGEST_LABEL: usize = 160;
+const GAP: &str = " … ";
 
-pub fn around(passage: &Passage, sentence: &Range<usize>) -> String {
+/// The sentences in the book's order, each with the next where that is short.
+pub fn around(passage: &Passage, wanted: &[Range<usize>]) -> String {
     let text = &passage.text;
-    if text.len() <= if passage.section == Section::Dosage { WHOLE_DOSE } else { WHOLE } {
+    let is_a_dose = passage.section == Section::Dosage && passage.scope.amount;
+    if text.len() <= if is_a_dose { WHOLE_DOSE } else { WHOLE } {
         return text.clone();
     }
     let all = sentences(text);
-    let next =
-        all.iter().find(|next| next.start >= sentence.end).filter(|next| next.end - sentence.start <= WITH_THE_NEXT);
-    let words = &text[sentence.start..next.map_or(sentence.end, |next| next.end)];
+    let is_wanted =
+        |sentence: &Range<usize>| wanted.iter().any(|it| it.start < sentence.end && sentence.start < it.end);
+    let is_kept = |n: usize| {
+        is_wanted(&all[n]) || (n > 0 && is_wanted(&all[n - 1]) && all[n].end - all[n - 1].start <= WITH_THE_NEXT)
+    };
     // A label that opens the passage governs its later sentences too.
-    let opening = all.first().filter(|first| first.end <= sentence.start).map(|first| &text[first.clone()]);
-    match opening.and_then(|first| first.split_once(':')).filter(|(label, _)| label.len() <= LONGEST_LABEL) {
-        Some((label, _)) => format!("{label}: … {words}"),
-        None => words.to_owned(),
+    let label = all.first().filter(|_| !is_kept(0)).and_then(|first| text[first.clone()].split_once(':'));
+    let mut words = label
+        .filter(|(label, _)| label.len() <= LONGEST_LABEL)
+        .map_or_else(String::new, |(label, _)| format!("{label}:"));
+    for n in (0..all.len()).filter(|n| is_kept(*n)) {
+        if !words.is_empty() {
+            words.push_str(if n > 0 && is_kept(n - 1) { &text[all[n - 1].end..all[n].start] } else { GAP });
+        }
+        words.push_str(&text[all[n].clone()]);
     }
+    words
 }

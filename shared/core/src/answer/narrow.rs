@@ -16,6 +16,7 @@ use crate::wording::lookup as say;
 /// The weight of the likeliest section, of the next ones, and of any other.
 const LIKELIEST: f32 = 2.0;
 const LIKELY: f32 = 1.5;
+const WITH_A_FIGURE: f32 = 1.5;
 const BY_THIS_ROUTE: f32 = 1.4;
 const BY_ANOTHER_ROUTE: f32 = 0.4;
 const FOR_SOMEONE_ELSE: f32 = 0.7;
@@ -49,7 +50,8 @@ impl Search<'_> {
         };
         let mut hits = rank(self.drug, self.query);
         hits.retain(|hit| is_good(hit) && hit.passage.section != Section::Brands && is_wanted(hit));
-        hits.iter_mut().for_each(|hit| hit.score *= self.weight_of_place(&hit.passage, asked));
+        hits.iter_mut()
+            .for_each(|hit| hit.score *= self.weight_of_place(&hit.passage, asked) * self.weight_of_content(hit));
         hits.sort_by(|a, b| b.score.total_cmp(&a.score));
         let fitting = dose::fitting(self.drug, &self.frame.patient, &[]);
         let mut hits: Vec<_> =
@@ -65,13 +67,21 @@ impl Search<'_> {
             Some(_) => LIKELY,
             None => 1.0,
         };
-        let by_point = self.query.likely_sections().map(weight_in).fold(1.0, f32::max);
+        let (sum, points) =
+            self.query.likely_sections().fold((0.0, 0.0), |(sum, n), it| (sum + weight_in(it), n + 1.0));
+        let by_point = if points == 0.0 { 1.0 } else { sum / points };
         let rank = self.sources.related.iter().position(|hit| hit.chunk_id == passage.id);
         let by_meaning = 1.0 + rank.map_or(0.0, |rank| NEAR_IN_MEANING / (1.0 + rank as f32));
         let is_for_others =
             passage.scope.populations.iter().any(|it| *it != Population::Adult && !self.frame.patient.is(*it))
                 && !passage.scope.populations.contains(&Population::Adult);
         by_point * weight_in(asked) * by_meaning * if is_for_others { FOR_SOMEONE_ELSE } else { 1.0 }
+    }
+
+    /// The more of the question a sentence holds, the better; and "bao nhiêu" wants one with a number.
+    fn weight_of_content(&self, hit: &Hit) -> f32 {
+        let has_a_figure = || hit.passage.text[hit.words.clone()].contains(|letter: char| letter.is_ascii_digit());
+        (0.5 + hit.coverage) * if self.frame.wants_a_figure && has_a_figure() { WITH_A_FIGURE } else { 1.0 }
     }
 
     fn weight_of_route(&self, hit: &Hit) -> f32 {
@@ -113,12 +123,9 @@ impl Search<'_> {
             for hit in hits.iter().filter(|hit| hit.passage.section == section) {
                 if !draft.shows(&hit.passage, &hit.passage.text[hit.words.clone()]) {
                     sections::open(draft, self.sources.formulary, self.drug, section)?;
-                    draft.quote_part(
-                        BlockKind::Quote,
-                        self.drug,
-                        &hit.passage,
-                        &excerpt::around(&hit.passage, &hit.words),
-                    );
+                    let its = hits.iter().filter(|other| other.passage.id == hit.passage.id);
+                    let words = excerpt::around(&hit.passage, &its.map(|it| it.words.clone()).collect::<Vec<_>>());
+                    draft.quote_part(BlockKind::Quote, self.drug, &hit.passage, &words);
                 }
             }
             draft.looked_up(&self.drug.named.id, Some(section), LookupStatus::Answered);

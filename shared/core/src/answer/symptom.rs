@@ -1,6 +1,7 @@
 //! The drugs whose indications name a disease or a symptom.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Answered, Draft, Sources, excerpt, suitability};
@@ -74,12 +75,11 @@ fn naming(formulary: &Formulary, query: &Query, closeness: Closeness) -> Result<
     for id in ids {
         let drug = whole_monograph(formulary, &id)?;
         let quote = drug.section(Section::Indications).filter(|passage| passage.is_servable()).find_map(|passage| {
-            let sentence =
-                sentences(&passage.text).into_iter().find(|at| query.indicated_in(&passage.text[at.clone()]))?;
-            // A label such as "Không dùng trong" governs the items under it.
-            let is_affirmed =
-                query.indicated_in(&format!("{} {}", passage.labels.join(" "), &passage.text[sentence.clone()]));
-            is_affirmed.then(|| (Arc::clone(passage), excerpt::around(passage, &sentence)))
+            // A label may name the disease, or say that the items under it are no indication.
+            let labels = passage.labels.join(" ");
+            let names_it = |at: &Range<usize>| query.indicated_in(&format!("{labels} {}", &passage.text[at.clone()]));
+            let sentence = sentences(&passage.text).into_iter().find(names_it)?;
+            Some((Arc::clone(passage), excerpt::around(passage, &[sentence])))
         });
         found.extend(quote.map(|(passage, words)| Match { drug, passage, words, closeness }));
     }

@@ -37,6 +37,8 @@ pub struct Frame {
     pub together: bool,
     /// It sets its drugs side by side, and does not pair them.
     pub compare: bool,
+    /// It asks how much or how long.
+    pub wants_a_figure: bool,
 }
 
 impl Frame {

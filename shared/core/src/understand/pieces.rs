@@ -9,7 +9,7 @@ use super::measures::{self, Measure, Measured};
 use crate::formulary::search::terms::{Term, TermKind, filler_at, term_at};
 use crate::formulary::{Formulary, Mention, Named, PackError, names};
 use crate::patient::Sex;
-use crate::text::{Phrases, Token, span_of, tokenize};
+use crate::text::{Found, Phrases, Token, span_of, tokenize};
 use crate::vocabulary::{Population, Route, Section, routes_at};
 
 #[derive(Debug, Clone)]
@@ -119,12 +119,16 @@ impl<'a> Parsed<'a> {
             return Piece { at: start..figure.at.end.min(limit), kind: Kind::Figure };
         }
         let routes = routes_at(tokens, start).filter(|(_, routes)| !routes.is_empty());
+        let filler = filler_at(tokens, start);
+        // Without accents, "dung" is far more often "dùng" than "dừng".
+        let is_a_guess = |term: &Found<Term>| !term.exact && term.meaning.kind == TermKind::Point && term.at.len() == 1;
+        let term = term_at(tokens, start).filter(|term| filler.is_none() || !is_a_guess(term));
         let candidates = [
             OWN_PHRASES.best_at(tokens, start).map(|found| (found.at.end, found.exact, found.meaning.clone())),
             routes.map(|(length, routes)| (start + length, true, Kind::Routes(routes))),
-            term_at(tokens, start).map(|found| (found.at.end, found.exact, Kind::Term(found.meaning))),
+            term.map(|found| (found.at.end, found.exact, Kind::Term(found.meaning))),
             figure.map(|figure| (figure.at.end.min(limit), true, Kind::Figure)),
-            filler_at(tokens, start).map(|found| (found.at.end, found.exact, Kind::Filler)),
+            filler.map(|found| (found.at.end, found.exact, Kind::Filler)),
         ];
         let best = candidates.into_iter().flatten().min_by_key(|(end, exact, _)| (Reverse(*end), !exact));
         let plain = if tokens[start].is_symbol() { Kind::Symbol } else { Kind::Word };

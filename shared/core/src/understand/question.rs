@@ -42,6 +42,8 @@ pub fn fill(parsed: &Parsed, frame: &mut Frame) {
     let is_someone = frame.patient.has_figures() || cues.has(Cue::Person);
     frame.survey = cues.has(Cue::Survey) && !is_someone;
     frame.together = super::roles::asks_about_a_pair(parsed);
+    frame.wants_a_figure = cues.any(&[Cue::HowMuch, Cue::Schedule])
+        || parsed.tokens.iter().any(|token| token.is_any(&["may", "nhieu", "lau"]));
     frame.compare = cues.has(Cue::Compare);
 }
 

@@ -18,7 +18,12 @@ const LOST_MARKS: f32 = 0.5;
 
 impl Word {
     pub fn of(token: &Token) -> Self {
-        Self { plain: (FxBuildHasher.hash_one(token.folded.as_str()) >> 16) as u32, marks: token.marks }
+        // The book writes both "quy" and "qui", "kỳ" and "kì".
+        let word = token.folded.as_str();
+        let stem =
+            word.strip_suffix(['y', 'i']).filter(|stem| matches!(*stem, "qu" | "k" | "l" | "t" | "m" | "s" | "h"));
+        let plain = FxBuildHasher.hash_one((stem.unwrap_or(word), stem.is_some()));
+        Self { plain: (plain >> 16) as u32, marks: token.marks }
     }
 
     fn bit(self) -> u128 {
