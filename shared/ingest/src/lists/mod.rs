@@ -30,6 +30,8 @@ pub enum Fault {
     NoHeader(String),
     #[error("it has a header but no rows")]
     NoRows,
+    #[error("no row has both a brand and an ingredient")]
+    NoProducts,
     #[error("line {0} has more cells than the header; put quotes around a cell that holds the separator")]
     ExtraCells(u64),
     #[error("a quote opened on line {0} is never closed")]
@@ -85,7 +87,9 @@ pub fn read_brands(path: &Path) -> Result<Vec<BrandRow>, ListError> {
             let (ingredients, strengths) = ingredients::read(row.lines(generic), row.lines(strength));
             BrandRow { brand: row.text(brand), ingredients, strengths }
         });
-        Ok(products.filter(|product| !product.brand.is_empty() && !product.ingredients.is_empty()).collect())
+        let products: Vec<_> =
+            products.filter(|product| !product.brand.is_empty() && !product.ingredients.is_empty()).collect();
+        if products.is_empty() { Err(Fault::NoProducts) } else { Ok(products) }
     })
 }
 

@@ -39,7 +39,8 @@ impl Sheet {
                 if is_header(&row) {
                     return Self::new(title, row, rows.collect::<Result<_, _>>()?);
                 }
-                title = title.or(Some(row.cells.join(" ").trim().to_owned()).filter(|text| !text.starts_with("sep=")));
+                let is_title = |text: &String| !text.starts_with("sep=") && !text.starts_with("```");
+                title = title.or(Some(row.cells.join(" ").trim().to_owned()).filter(is_title));
             }
         }
         let wanted = needed.iter().map(|column| format!("`{}`", column[..2].join("` or `")));

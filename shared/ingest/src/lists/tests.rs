@@ -26,6 +26,7 @@ fn a_list_that_cannot_be_read_says_why() {
     for (bytes, cause) in [
         (&b"name,price\nZentol,5\n"[..], "`brand` or `biệt dược`"),
         (b"brand,generic\n", "no rows"),
+        (b"brand,generic\n,paracetamol\n", "both a brand and an ingredient"),
         (b"brand,generic\nZ\xe9ntol,x\n", "CSV UTF-8"),
         (b"brand,generic\nZentol,paracetamol,cafein\n", "line 2 has more cells"),
         (b"brand,generic\n\"Zentol,paracetamol\nBrufa,ibuprofen\n", "line 2 is never closed"),

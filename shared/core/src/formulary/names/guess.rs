@@ -105,7 +105,7 @@ impl Guesser<'_> {
         }
         found.sort_by_key(|(cost, entry)| (*cost, entry.drug().is_none()));
         let best = found.first().map_or(0, |(cost, _)| *cost);
-        Ok(offered(found.into_iter().filter(|(cost, _)| *cost <= best + 2).map(|(_, entry)| entry)))
+        Ok(offered(found.into_iter().filter(|(cost, _)| *cost <= best + 1).map(|(_, entry)| entry)))
     }
 
     /// The drugs whose generic names a word is short for: "amox", "cipro".

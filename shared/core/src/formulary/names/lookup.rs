@@ -124,9 +124,10 @@ impl Hit {
         let has_number = |entry: &Entry| entry.number.is_some() && entry.number.as_deref() == number;
         if self.entries.iter().any(has_number) {
             self.entries.retain(has_number);
-            if !self.is_brand() && tokens.get(self.at.end).is_some_and(|next| Some(&*next.folded) == number) {
-                self.at.end += 1;
-            }
+        }
+        let is_numbered = !self.is_brand() && self.entries.iter().all(|entry| entry.number.is_some());
+        if is_numbered && tokens.get(self.at.end).is_some_and(|next| Some(&*next.folded) == number) {
+            self.at.end += 1;
         }
         let near = &tokens[self.at.start.saturating_sub(REACH)..tokens.len().min(self.at.end + REACH)];
         let is_meant = |entry: &Entry| entry.qualifier.as_ref().is_some_and(|use_| points_to(near, use_, &entry.label));

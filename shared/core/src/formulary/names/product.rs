@@ -65,9 +65,9 @@ fn modifier_end(tokens: &[Token], at: usize, is_adjacent: bool, is_brand: bool) 
     let token = tokens.get(at)?;
     // "day" is also đây and dạy without their accents.
     let word = Role::Modifier.end_at(tokens, at).filter(|_| is_foreign(token) || is_brand && token.text == "Day");
-    // The H of "H. pylori" and the C of "C: 1 viên" are not the product's.
+    // The H of "H. pylori" and the C of "C 1 viên" (chiều) are not the product's.
     let is_short_for = tokens.get(at + 1).is_some_and(|next| next.is_any(&[".", ":", "/"]) && at + 2 < tokens.len())
-        || tokens.get(at + 1).is_some_and(|next| next.is("pylori"));
+        || tokens.get(at + 1).is_some_and(|next| next.is("pylori") || token.is("c") && next.number().is_some());
     let is_letter =
         is_adjacent && !is_short_for && Role::Letter.is_at(tokens, at) && !token.text.chars().any(char::is_lowercase);
     let letter = is_letter.then(|| at + 1 + usize::from(is_code(tokens, at + 1)));

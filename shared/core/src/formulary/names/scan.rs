@@ -1,9 +1,9 @@
 //! The names in a text, and what one whole name stands for.
 
-use super::entry::{Rank, Synonyms, identity};
+use super::entry::{Entry, Rank, Synonyms, identity};
 use super::guess::{Guesser, MOST_SEARCHES};
 use super::lookup::{self, Hit, Names};
-use super::spelling::{key, significant};
+use super::spelling::{is_code, key, significant};
 use super::title::without_salt;
 use super::words::Role;
 use super::{Mention, Named, product};
@@ -22,6 +22,11 @@ pub fn scan(
     let mut mentions: Vec<Mention> = Vec::new();
     let mut at = 0;
     while at < tokens.len() {
+        if let Some(vitamin) = next_vitamin(formulary, tokens, at, mentions.last())? {
+            at = vitamin.at.end;
+            mentions.push(vitamin);
+            continue;
+        }
         let hit = lookup::longest_at(&names, tokens, at)?;
         let never_end = Role::Never.end_at(tokens, at);
         let hit = hit.filter(|hit| {
@@ -50,6 +55,30 @@ pub fn scan(
         }
     }
     Ok(product::combine(mentions, tokens))
+}
+
+/// The B6 of "vitamin B1, B6".
+fn next_vitamin(
+    formulary: &Formulary,
+    tokens: &[Token],
+    at: usize,
+    last: Option<&Mention>,
+) -> Result<Option<Mention>, PackError> {
+    let (letter, is_coded) = (&tokens[at], is_code(tokens, at + 1));
+    let is_vitamin = letter.is_any(&["a", "b", "c", "d", "e", "k"])
+        && letter.marks.is_empty()
+        && (is_coded || letter.text != letter.folded);
+    let follows = |last: &Mention| {
+        let opening = &tokens[last.at.start];
+        let is_joined = last.at.end + 1 == at && tokens[last.at.end].is_any(&[",", "va", "+", "-"]);
+        is_joined && (opening.is("vitamin") || last.ordinary && opening.folded.len() == 1)
+    };
+    if !is_vitamin || !last.is_some_and(follows) {
+        return Ok(None);
+    }
+    let at = at..at + 1 + usize::from(is_coded);
+    let named = formulary.resolve(&format!("vitamin {}", lookup::written(&tokens[at.clone()])))?;
+    Ok(named.map(|named| Mention { at, named, ordinary: true }))
 }
 
 fn listed(hit: Hit, tokens: &[Token], explained: &dyn Fn(usize) -> bool) -> Mention {
@@ -100,7 +129,7 @@ impl Formulary {
             return Ok(Some(only.named.clone()));
         }
         // Ids have lost their accents and signs, and converters break names: "pseudoephed rin".
-        let mut entries = self.table::<Vec<super::entry::Entry>>(Part::Names)?.get(&key(name))?.unwrap_or_default();
+        let mut entries = self.table::<Vec<Entry>>(Part::Names)?.get(&key(name))?.unwrap_or_default();
         entries.retain(|entry| entry.rank < Rank::Part && last > 0);
         Ok((!entries.is_empty()).then(|| Hit { at: 0..last + 1, entries }.settle(&tokens).named))
     }

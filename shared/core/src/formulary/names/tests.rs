@@ -1,3 +1,7 @@
+use std::sync::LazyLock;
+
+use proptest::test_runner::{Config as ProptestConfig, RngSeed};
+
 use super::*;
 use crate::formulary::source::{BlockKind, SourceBlock, SourceMonograph};
 use crate::formulary::{Alias, Book, BrandRow, Formulary, pack};
@@ -91,7 +95,8 @@ fn regular_spellings_salts_and_synonyms_match_exactly() {
         ("morphine và metformin HCl", "Morphin sulfat; Metformin"),
         ("folic acid, potassium chloride, zinc oxide", "Acid folic; Kali clorid; Kẽm oxyd"),
         ("vitamin B1 250mg, vắc-xin phòng bệnh sởi", "Thiamin; Vắc xin sởi"),
-        ("amoxicilin H. pylori", "Amoxicilin"),
+        ("amoxicilin H. pylori, losartan C1 viên", "Amoxicilin; Losartan"),
+        ("vitamin C, b1 và D không", "?vitamin C; Thiamin; ?vitamin D"),
         ("acetaminophen", "Paracetamol (Acetaminophen)"),
         ("ferrous sulphate, kem oxyd", "Sắt (II) sulfat; Kẽm oxyd"),
         ("vitamin B1 2 viên, vitamin B12", "Thiamin; ?vitamin B12"),
@@ -106,7 +111,7 @@ fn a_name_of_several_monographs_is_ambiguous_until_the_turn_settles_it() {
         ("tretinoin boi the nao", "Tretinoin (thuốc bôi)"),
         ("tretinoin trị trứng cá", "Tretinoin (thuốc bôi)"),
         ("dextran 70", "Dextran 70"),
-        ("dextran 1", "?dextran=Dextran 40|Dextran 70"),
+        ("dextran 1", "?dextran 1=Dextran 40|Dextran 70"),
         ("uống kali", "?kali=Kali clorid|Kali iodid"),
         ("thuốc uống", ""),
     ]);
@@ -232,5 +237,24 @@ fn titles_are_shown_in_sentence_case() {
     for name in ["Vắc xin BCG", "Amphotericin B", "Than y học", "Epinephrin (Adrenalin)", "Timolol (thuốc nhỏ mắt)"]
     {
         assert_eq!(display_name(&name.to_uppercase()), name);
+    }
+}
+
+proptest::proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn mentions_are_in_order_and_never_overlap(
+        text in "((co|vitamin|B|12|vắc xin|sởi|kali|acid|losartan|Zentol|codein|extra|mg|và|\\PC{1,5})[ /(),+.\n-]{0,2}){0,14}"
+    ) {
+        static FORMULARY: LazyLock<Formulary> = LazyLock::new(|| open(&book()));
+        let tokens = tokenize(&text);
+        let mut end = 0;
+        for mention in scan(&FORMULARY, &tokens, &|_| false).unwrap() {
+            assert!(end <= mention.at.start && mention.at.start < mention.at.end && mention.at.end <= tokens.len());
+            end = mention.at.end;
+        }
+        FORMULARY.resolve(&text).unwrap();
+        FORMULARY.complete(&text, 8).unwrap();
     }
 }

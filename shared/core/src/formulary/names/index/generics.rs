@@ -38,11 +38,11 @@ impl Generics {
                 _ => return Err(BuildError::AliasWithoutDrug { name: alias.name.clone(), drug: alias.drug.clone() }),
             }
         }
+        all.add_parts();
         let cells = book.official_list.iter().flat_map(|list| &list.rows).flat_map(|row| [&row.a, &row.b]);
         let cells: BTreeSet<_> = cells.chain(book.brands.iter().flat_map(|row| &row.ingredients)).collect();
         let listed = cells.into_iter().flat_map(|cell| cell.split(['/', '(', ')', ',', ';', '+', ':']));
         listed.flat_map(|names| names.split(" and ")).for_each(|name| all.add_listed(name.trim()));
-        all.add_parts();
         all.mark_ordinary();
         Ok(all)
     }
