@@ -12,6 +12,7 @@ export async function serve(args = [], env = {}) {
     env: { AWS_EC2_METADATA_DISABLED: "true", ...env },
     stdio: ["ignore", "ignore", "pipe"],
   });
+  process.once("exit", () => child.kill());
   const url = await new Promise((resolve, reject) => {
     let said = "";
     child.stderr.on("data", (chunk) => {
@@ -24,7 +25,7 @@ export async function serve(args = [], env = {}) {
 }
 
 export async function listen(handle) {
-  const server = http.createServer(handle).listen(0, "127.0.0.1");
+  const server = http.createServer(handle).listen(0, "127.0.0.1").unref();
   await once(server, "listening");
   return { url: `http://127.0.0.1:${server.address().port}`, stop: () => server.close().closeAllConnections() };
 }
