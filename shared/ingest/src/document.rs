@@ -3,10 +3,8 @@
 use std::path::PathBuf;
 
 use duocthu_core::formulary::Pages;
-use duocthu_core::formulary::source::Origin;
-use serde::Serialize;
 
-use crate::Styled;
+use crate::{Note, Styled};
 
 #[derive(Debug, Default)]
 pub struct Document {
@@ -25,6 +23,8 @@ pub enum Piece {
     Table(Table),
     /// A formula or a figure, with whatever text it has.
     Figure(Styled),
+    /// Pages are missing here, so what follows may belong to another drug.
+    Gap,
 }
 
 /// How a piece of text stands to the one before it.
@@ -50,39 +50,11 @@ pub struct Table {
     pub irregular: bool,
 }
 
-/// Something that the operator should know of.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Note {
-    pub kind: NoteKind,
-    pub file: PathBuf,
-    pub message: String,
-    pub pages: Option<Pages>,
-    pub origin: Option<Origin>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum NoteKind {
-    /// It is not in the pack.
-    Skipped,
-    /// It is in the pack, and worth a look.
-    Doubtful,
-}
-
-impl Note {
-    pub fn new(kind: NoteKind, message: impl Into<String>) -> Self {
-        Self { kind, file: PathBuf::new(), message: message.into(), pages: None, origin: None }
-    }
-
-    pub fn about(self, text: &Styled) -> Self {
-        Self { pages: text.pages(), origin: text.origin().cloned(), ..self }
-    }
-}
-
 impl Piece {
     pub fn pages(&self) -> Option<Pages> {
         match self {
             Self::Text(text, _) | Self::Figure(text) => text.pages(),
+            Self::Gap => None,
             Self::Table(table) => table.rows.iter().flatten().filter_map(Styled::pages).reduce(Pages::union),
         }
     }

@@ -41,6 +41,8 @@ pub enum SourceFault {
          marks (`<!-- page 1119 -->`), or name the file like page_1118_1122.md"
     )]
     NoPages,
+    #[error("no page of it has its number at the head or the foot, so nothing in it could be cited")]
+    NoPageNumbers,
     #[error("this build cannot read PDFs; build it with the `pdf` feature")]
     NoPdfReader,
     /// What the PDF reader or the corrections file has to say.

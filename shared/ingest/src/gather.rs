@@ -9,8 +9,9 @@ use duocthu_core::formulary::source::SourceMonograph;
 use duocthu_core::formulary::{Book, Pages};
 use duocthu_core::text::slug;
 
+use crate::corrections::Corrections;
 use crate::segment::{opens_with_title, segment};
-use crate::{Document, IngestError, Note, NoteKind, Piece, SourceFault, lists, markdown};
+use crate::{Document, IngestError, Note, Piece, Remark, SourceFault, lists, markdown};
 
 const DEFAULT_EDITION: &str = "Dược thư Quốc gia Việt Nam";
 const LARGEST_TEXT_MB: u64 = 200;
@@ -22,6 +23,7 @@ pub struct Sources {
     pub edition: Option<String>,
     pub brand_lists: Vec<PathBuf>,
     pub interactions: Option<PathBuf>,
+    pub corrections: Option<PathBuf>,
 }
 
 pub struct Gathered {
@@ -43,6 +45,7 @@ pub fn gather(
     // The lists are quick to read, so a fault in one shows before the wait.
     let brands = sources.brand_lists.iter().map(|path| lists::read_brands(path)).collect::<Result<Vec<_>, _>>()?;
     let official_list = sources.interactions.as_deref().map(lists::read_interactions).transpose()?;
+    let corrections = sources.corrections.as_deref().map(Corrections::read).transpose()?;
 
     let files = files(&sources.paths)?;
     let mut documents = Vec::new();
@@ -53,7 +56,11 @@ pub fn gather(
     }
     let Gathered { book, notes } = book_of(documents, &|path| sources.paths.iter().any(|named| named == path))?;
     let edition = sources.edition.clone().unwrap_or(book.edition);
-    Ok(Gathered { book: Book { edition, brands: brands.concat(), official_list, ..book }, notes })
+    let mut book = Book { edition, brands: brands.concat(), official_list, ..book };
+    if let Some((corrections, path)) = corrections.zip(sources.corrections.as_deref()) {
+        corrections.apply(&mut book).map_err(|why| SourceFault::Other(why).at(path))?;
+    }
+    Ok(Gathered { book, notes })
 }
 
 /// A file that was `named` must hold a monograph. One that only lies in a folder, such as a README, is skipped.
@@ -61,19 +68,19 @@ pub(crate) fn book_of(documents: Vec<Document>, named: &dyn Fn(&Path) -> bool) -
     let edition = documents.iter().find_map(|document| document.edition.clone());
     let (mut found, mut notes, mut empty) = (Vec::new(), Vec::new(), None);
     for document in run_together(documents) {
-        let path = document.path.clone();
+        let (path, whole_book) = (document.path.clone(), document.whole_book);
         let paged = document.pieces.iter().any(|piece| piece.pages().is_some());
         let segmented = segment(document);
         if segmented.monographs.is_empty() {
             if named(&path) {
                 return Err(SourceFault::NoMonograph.at(&path));
             }
-            notes.push(Note { file: path.clone(), ..Note::new(NoteKind::Skipped, "the file holds no monograph") });
+            notes.push(Note { file: path.clone(), ..Remark::NoMonograph.on(None) });
             empty = empty.or(Some(path));
             continue;
         }
         if !paged {
-            return Err(SourceFault::NoPages.at(&path));
+            return Err(if whole_book { SourceFault::NoPageNumbers } else { SourceFault::NoPages }.at(&path));
         }
         notes.extend(segmented.notes);
         found.extend(segmented.monographs.into_iter().map(|monograph| (monograph, path.clone())));
@@ -97,7 +104,11 @@ fn run_together(mut documents: Vec<Document>) -> Vec<Document> {
             last.zip(first_page(&document)).is_some_and(|(last, first)| first == last || first == last + 1)
         };
         match joined.last_mut() {
-            Some(before) if follows(before) && !opens_with_title(&document.pieces) => {
+            Some(before)
+                if before.whole_book == document.whole_book
+                    && follows(before)
+                    && !opens_with_title(&document.pieces) =>
+            {
                 before.pieces.extend(document.pieces);
                 before.notes.extend(document.notes);
             }
@@ -121,11 +132,14 @@ fn one_of_each(found: Vec<(SourceMonograph, PathBuf)>, notes: &mut Vec<Note>) ->
         if sections(&one.0) > sections(&other.0) {
             std::mem::swap(&mut one, other);
         }
-        let message = format!("a second {}; the one in {} is kept", one.0.title, other.1.display());
-        let pages = one.0.blocks.iter().flat_map(|block| &block.places).map(|place| place.pages).reduce(Pages::union);
-        notes.push(Note { file: one.1, pages, ..Note::new(NoteKind::Skipped, message) });
+        let remark = Remark::Second { title: one.0.title.clone(), kept: other.1.clone() };
+        notes.push(Note { file: one.1, ..remark.on(pages_of(&one.0)) });
     }
     kept.into_iter().map(|(monograph, _)| monograph).collect()
+}
+
+pub(crate) fn pages_of(monograph: &SourceMonograph) -> Option<Pages> {
+    monograph.blocks.iter().flat_map(|block| &block.places).map(|place| place.pages).reduce(Pages::union)
 }
 
 fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, IngestError> {

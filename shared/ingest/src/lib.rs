@@ -2,22 +2,29 @@
 //!
 //! A reader ([`markdown`], or the PDF crate's) turns a file into a [`Document`]: styled paragraphs and tables that
 //! know their pages. [`segment`] cuts documents into monographs and sections. [`gather`] does both for all the
-//! [`Sources`], adds the [`lists`], and hands over the book that a pack is built from.
+//! [`Sources`], adds the [`lists`] and the corrections, and hands over the book that a pack is built from.
+//! [`report`] says how it went.
 
+mod corrections;
 mod document;
 mod error;
 mod gather;
 pub mod lists;
 pub mod markdown;
+mod note;
+pub mod report;
 pub mod segment;
 mod styled;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 
-pub use document::{Document, Lead, Note, NoteKind, Piece, Table};
+pub use document::{Document, Lead, Piece, Table};
 use duocthu_core::formulary::{Book, Formulary, pack};
 pub use error::{IngestError, SourceFault};
 pub use gather::{Gathered, Sources, gather, no_pdf, write_whole};
+pub use note::{Note, Remark};
 pub use styled::{Spot, Style, Styled};
 
 /// The built-in demo formulary, as Markdown.

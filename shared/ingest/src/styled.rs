@@ -69,6 +69,18 @@ impl Styled {
         self.append_part(other, 0..other.len());
     }
 
+    /// Adds the next line of a paragraph. A line may break inside "mg/kg" or "beta-lactam", and no space is added there.
+    pub fn run_on(&mut self, next: &Styled) {
+        let in_word = self.text.strip_suffix(['/', '-', '–']).is_some_and(|rest| rest.ends_with(char::is_alphanumeric));
+        self.separate(if in_word || next.text.starts_with('/') { "" } else { " " });
+        self.append(next);
+    }
+
+    /// Says where all of it is printed.
+    pub fn place(&mut self, spot: Option<&Arc<Spot>>) {
+        self.runs.iter_mut().for_each(|run| run.spot = spot.cloned());
+    }
+
     fn append_part(&mut self, other: &Styled, part: Range<usize>) {
         for (range, run) in other.runs_in(part) {
             self.push(&other.text[range], run.style, run.spot.as_ref());

@@ -125,7 +125,9 @@ fn stars<'a>(before: Option<char>, rest: &'a str, tokens: &mut Vec<Token<'a>>) -
         tokens.push(Token::Text(run));
         return run.len();
     }
-    let opens = after.is_some_and(|c| !c.is_whitespace() && !".,;:)".contains(c));
+    // A stop may be set in italics by itself, as in "Tiêm bắp*:*".
+    let wraps_stop = rest[run.len()..].trim_start_matches(['.', ',', ';', ':', ')']).starts_with(run);
+    let opens = after.is_some_and(|c| !c.is_whitespace() && (wraps_stop || !".,;:)".contains(c)));
     let closes = before.is_some_and(|c| !c.is_whitespace()) || !opens;
     let (pair, single) = run.split_at(run.len() / 2 * 2);
     tokens.extend([pair, single].into_iter().filter(|mark| !mark.is_empty()).map(|mark| Token::Stars {

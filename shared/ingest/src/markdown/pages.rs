@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use duocthu_core::formulary::Pages;
 use regex::Regex;
 
-use crate::{Note, NoteKind, Spot};
+use crate::{Note, Remark, Spot};
 
 /// Stands in the text wherever a page begins.
 pub const PAGE_BREAK: char = '\u{c}';
@@ -171,8 +171,7 @@ fn by_heads(turns: &[Turn], lengths: &[usize], stated: Option<Pages>, notes: &mu
             floor = page.first + u32::from(lengths[stretch] > 0);
             heads.push((stretch, page));
         } else if lengths[stretch] > 0 && head.last + 1 != floor {
-            let message = format!("the running head of page {} does not fit the pages around it", head.first);
-            notes.push(Note { pages: stated, ..Note::new(NoteKind::Doubtful, message) });
+            notes.push(Remark::OddHead(head.first).on(stated));
         }
     }
     for number in (1..heads.len()).rev() {

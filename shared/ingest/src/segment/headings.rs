@@ -10,6 +10,33 @@ use crate::{Lead, Piece, Styled};
 
 const LONGEST_HEADING_WORDS: usize = 8;
 
+/// The letters of headings cut short, which count only in a heading's type and where that section is due.
+const SHORT_FORMS: &[(&str, Section)] = &[
+    ("dangthuoc", Section::Forms),
+    ("dangbaoche", Section::Forms),
+    ("duocly", Section::Pharmacology),
+    ("cochetacdung", Section::Pharmacology),
+    ("phunucothai", Section::Pregnancy),
+    ("phunumangthai", Section::Pregnancy),
+    ("phunuchoconbu", Section::Breastfeeding),
+    ("tacdungphu", Section::AdverseEffects),
+    ("xutriadr", Section::AdverseEffectCare),
+    ("huongdancachxutri", Section::AdverseEffectCare),
+    ("lieuluong", Section::Dosage),
+    ("lieudung", Section::Dosage),
+    ("cachdung", Section::Dosage),
+    ("lieuluongcachdung", Section::Dosage),
+    ("cachdungvalieudung", Section::Dosage),
+    ("tuongtac", Section::Interactions),
+    ("baoquan", Section::Storage),
+    ("doondinh", Section::Storage),
+    ("qualieu", Section::Overdose),
+    ("xutriqualieu", Section::Overdose),
+    ("bietduoc", Section::Brands),
+];
+const PREGNANCY_AND_BREASTFEEDING: [&str; 3] =
+    ["thoikymangthaivachoconbu", "thoikimangthaivachoconbu", "thoikycothaivachoconbu"];
+
 /// Each heading's letters, unaccented.
 static HEADINGS: LazyLock<Vec<(String, Section)>> = LazyLock::new(|| {
     Section::ALL
@@ -27,9 +54,11 @@ pub struct Line {
 #[derive(Debug, Clone, Copy)]
 pub struct Cue {
     pub section: Section,
+    /// The second section of a heading that joins two.
+    pub also: Option<Section>,
     /// The bytes of the heading, with its colon.
     pub length: usize,
-    /// Set as the book sets its headings. The same words in plain or italic type may be a mere label.
+    /// Set as the book sets its headings. The same words in italics, or run in with the text, may be a mere label.
     pub strong: bool,
 }
 
@@ -62,7 +91,7 @@ pub fn split(piece: Piece) -> Vec<Line> {
         }
         let before = text.as_str()[..start].trim_end();
         let run = bold.get(bold.partition_point(|run| run.end <= start)).filter(|run| run.start <= start);
-        let cue = cue(text, start, run.map(|run| run.end), *lead == Lead::Heading && start == 0);
+        let cue = cue(text, *lead, start, run.map(|run| run.end));
         // "xem mục **Thận trọng**" points at a section, and does not open it.
         let pointed_at = ["mục", "phần", "xem", "Xem", "thêm", "(", "\"", "“", " và", " ở", ","]
             .iter()
@@ -89,7 +118,8 @@ pub fn split(piece: Piece) -> Vec<Line> {
 }
 
 /// The longest heading at `start` that ends as a heading does: at a colon, a change of type, or a capital.
-fn cue(text: &Styled, start: usize, bold_end: Option<usize>, marked: bool) -> Option<Cue> {
+fn cue(text: &Styled, lead: Lead, start: usize, bold_end: Option<usize>) -> Option<Cue> {
+    let marked = lead == Lead::Heading && start == 0;
     let rest = &text.as_str()[start..];
     let number = if start == 0 { numbering(rest) } else { 0 };
     if !rest[number..].starts_with(|c: char| c.is_uppercase()) {
@@ -109,13 +139,21 @@ fn cue(text: &Styled, start: usize, bold_end: Option<usize>, marked: bool) -> Op
         if !(at_edge || before_capital) || is_sentence || heading.trim_end_matches(':').contains(':') {
             return None;
         }
-        let section = section(&heading[number..], at_edge && (set_apart || start == 0))?;
+        let written = letters(&heading[number..]);
         let italic = text.is_all(start..start + end, |style| style.italic);
         let bold = bold_end.is_some_and(|bold_end| start + end <= bold_end);
+        let alone = start == 0 && after.is_empty() && !heading.ends_with(':') && lead != Lead::Glued;
         // In "# Thận trọng Khi lái xe" the heading mark belongs to more than these words.
         let whole = at_edge || !text.is_all(start + end..start + near.len(), |style| !style.italic);
-        let length = end + usize::from(after.starts_with(':'));
-        Some(Cue { section, length, strong: (bold || marked) && !italic && whole })
+        let (length, strong) =
+            (end + usize::from(after.starts_with(':')), (bold || marked || alone) && !italic && whole);
+        if PREGNANCY_AND_BREASTFEEDING.contains(&written.as_str()) {
+            return Some(Cue { section: Section::Pregnancy, also: Some(Section::Breastfeeding), length, strong });
+        }
+        let full = section(&written, at_edge && (set_apart || start == 0)).map(|section| (section, strong));
+        let short = || SHORT_FORMS.iter().find(|(known, _)| strong && (bold || marked) && *known == written);
+        let (section, strong) = full.or_else(|| short().map(|(_, section)| (*section, false)))?;
+        Some(Cue { section, also: None, length, strong })
     })
 }
 
@@ -125,15 +163,14 @@ fn numbering(text: &str) -> usize {
     rest.strip_prefix(' ').map_or(0, |rest| text.len() - rest.len())
 }
 
-fn section(heading: &str, may_be_misspelt: bool) -> Option<Section> {
-    let written = letters(heading);
+fn section(written: &str, may_be_misspelt: bool) -> Option<Section> {
     let exact = HEADINGS.iter().find(|(known, _)| *known == written);
     let close = || {
-        let slips = |known: &str| (known.len() / 10).min(2);
+        let slips = |known: &str| (known.len() / 9).min(2);
         HEADINGS
             .iter()
             .filter(|(known, _)| may_be_misspelt && known.len().abs_diff(written.len()) <= slips(known))
-            .find(|(known, _)| strsim::osa_distance(known, &written) <= slips(known))
+            .find(|(known, _)| strsim::osa_distance(known, written) <= slips(known))
     };
     exact.or_else(close).map(|(_, section)| *section)
 }

@@ -23,9 +23,7 @@ pub fn mend(pieces: Vec<Piece>) -> Vec<Piece> {
             Some(Piece::Text(before, before_lead))
                 if continues(before, last_is_label || *before_lead == Lead::Heading, &text, lead) =>
             {
-                let in_unit = before.as_str().ends_with('/') || text.as_str().starts_with('/');
-                before.separate(if in_unit { "" } else { " " });
-                before.append(&text);
+                before.run_on(&text);
                 last_is_label &= is_label;
             }
             _ => {

@@ -1,20 +1,29 @@
 //! Cuts a document into monographs, whichever reader it came from.
 //!
-//! [`headings`] finds all that could be a section heading, [`titles`] where monographs begin and end, and
-//! [`sections`] which headings to believe. [`joins`] mends broken paragraphs, and [`tables`] reads tables by row.
+//! `headings` finds all that could be a section heading, `titles` what could be a title, `spans` where monographs
+//! begin and end, and `sections` which headings to believe. `joins` mends broken paragraphs, `formulas` finds those
+//! that lost their shape, and `tables` reads tables by row.
 
+mod formulas;
 mod headings;
 mod joins;
 mod sections;
+mod spans;
 mod tables;
 mod titles;
+
+use std::collections::BTreeSet;
 
 use duocthu_core::formulary::Pages;
 use duocthu_core::formulary::source::SourceMonograph;
 use headings::Line;
-pub use titles::opens_with_title;
+pub(crate) use titles::opens_with_title;
 
-use crate::{Document, Note, NoteKind, Piece};
+use crate::note::opening;
+use crate::{Document, Note, Remark};
+
+/// A general chapter or an appendix may use a heading or two of a monograph's.
+const FEWEST_SECTIONS_IN_BOOK: usize = 3;
 
 pub struct Segmented {
     pub monographs: Vec<SourceMonograph>,
@@ -26,16 +35,19 @@ pub fn segment(document: Document) -> Segmented {
     let lines: Vec<Line> = pieces.into_iter().flat_map(headings::split).collect();
     let mut monographs = Vec::new();
     let mut done = 0;
-    for span in titles::find(&lines, whole_book, &mut notes) {
+    for span in spans::find(&lines, whole_book, &mut notes) {
         notes.extend(skipped(&lines[done..span.start]));
         done = span.body.end;
         let blocks = sections::blocks(&span, &lines, &mut notes);
-        if blocks.is_empty() {
-            let note = Note::new(NoteKind::Skipped, format!("\"{}\" has no text under its headings", span.title));
-            notes.push(Note { pages: lines[span.start].piece.pages(), ..note });
-        } else {
-            monographs.push(SourceMonograph { title: span.title, blocks });
+        let sections: BTreeSet<_> = blocks.iter().map(|block| block.section).collect();
+        if sections.len() < if whole_book { FEWEST_SECTIONS_IN_BOOK } else { 1 } {
+            notes.push(Remark::NotAMonograph(span.title).on(lines[span.start].piece.pages()));
+            continue;
         }
+        if blocks.iter().any(|block| block.places.is_empty()) {
+            notes.push(Remark::Unpaged(span.title.clone()).on(None));
+        }
+        monographs.push(SourceMonograph { title: span.title, blocks });
     }
     notes.extend(skipped(&lines[done..]));
     notes.iter_mut().for_each(|note| note.file.clone_from(&path));
@@ -43,16 +55,8 @@ pub fn segment(document: Document) -> Segmented {
 }
 
 fn skipped(lines: &[Line]) -> Option<Note> {
-    lines.first()?;
-    let opening = lines.iter().find_map(|line| match &line.piece {
-        Piece::Text(text, _) => Some(text),
-        _ => None,
-    });
-    let words: String = opening.map(|text| text.as_str().chars().take(60).collect()).unwrap_or_default();
-    let message = format!("{} paragraphs outside any monograph's sections, from \"{words}\"", lines.len());
-    Some(Note {
-        pages: lines.iter().filter_map(|line| line.piece.pages()).reduce(Pages::union),
-        origin: opening.and_then(|text| text.origin().cloned()),
-        ..Note::new(NoteKind::Skipped, message)
-    })
+    let (first, _) = lines.iter().find_map(Line::text)?;
+    let paragraphs = lines.iter().filter_map(Line::text).count();
+    let pages = lines.iter().filter_map(|line| line.piece.pages()).reduce(Pages::union);
+    Some(Note { pages, ..Remark::Outside { paragraphs, opening: opening(first.as_str()) }.about(first) })
 }

@@ -8,13 +8,16 @@ use crate::{Styled, Table};
 /// Each row repeats the header, so a larger one would cost more than its size.
 const LONGEST_HEADER: usize = 1_000;
 
-/// Tables with nothing between them are one that a page or a column cut, unless each has a header of its own.
+/// Tables with nothing between them are one that a page or a column cut, and its rest may have no header.
 pub fn read(parts: &[Table]) -> Vec<(BlockKind, Styled)> {
     let header = |table: &Table| -> Vec<String> {
         table.rows.first().into_iter().flatten().map(|cell| cell.tidy().as_str().to_owned()).collect()
     };
     let has_figures = |table| header(table).iter().any(|cell| cell.contains(|c: char| c.is_ascii_digit()));
-    let headed = parts.windows(2).all(|pair| header(&pair[0]) == header(&pair[1]) || !has_figures(&pair[1]));
+    let headed = parts.windows(2).all(|pair| {
+        let (above, below) = (header(&pair[0]), header(&pair[1]));
+        above == below || (above.len() != below.len() && !has_figures(&pair[1]))
+    });
     if headed && parts.iter().all(is_clean) {
         let rows = parts.iter().flat_map(|table| table.rows[1..].iter().map(|cells| row(&table.rows[0], cells)));
         return rows.map(|text| (BlockKind::Row, text)).collect();
