@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use super::cue::{Cue, Link};
 use super::fact::Kind;
-use super::figures;
 use super::rule::{At, Rule, Text};
 use super::sentence::{Class, Sentence, Word};
 use super::words::{self, Piece, Source};
 use super::{Miss, Section};
+use super::{figures, stance};
 
 pub(super) type Cited<'r> = (&'r Rule<'r>, &'r Section);
 
@@ -93,7 +93,13 @@ fn stated(piece: &Piece, cited: &[Cited]) -> Result<(), Miss> {
     let best = scored.iter().map(|(overlap, _)| *overlap).max();
     let mut nearest = Miss::wording(0, "the passage says nothing of it".to_owned());
     for (_, source) in scored.into_iter().filter(|(overlap, _)| Some(*overlap) == best) {
+        let (said, vouched): (Vec<_>, Vec<_>) =
+            (piece.words().collect(), source.core().flat_map(|it| &it.words).collect());
+        let mut others = cited.iter().flat_map(|(rule, _)| &rule.text.sentences);
         match words::agree(piece, &[source]) {
+            Ok(()) if others.any(|other| stance::contradicts(&said, &vouched, other)) => {
+                nearest = nearest.or(Miss::wording(9, "another sentence of the passage negates it".to_owned()));
+            }
             Ok(()) => return Ok(()),
             Err(miss) => nearest = nearest.or(miss),
         }

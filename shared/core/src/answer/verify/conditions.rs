@@ -2,7 +2,7 @@
 
 use rust_decimal::Decimal;
 
-use super::cue::CHANGE;
+use super::cue::{CHANGE, FIRST, Link, STAGE};
 use super::fact::{Fact, Kind, What};
 use super::figures::same_band;
 use super::rule::{At, Rule};
@@ -24,7 +24,9 @@ pub(super) fn hold(claim: At, at: At, rule: &Rule, section: &Section) -> Result<
         let sides =
             |at: At| at.governing(Kind::Axis(side.axis)).0.iter().filter_map(|it| it.side()).collect::<Vec<_>>();
         let (mine, theirs) = (sides(claim), sides(at));
-        if side.axis != CHANGE && !theirs.is_empty() && !mine.iter().any(|side| theirs.contains(side)) {
+        let is_opposed = !theirs.is_empty() && !mine.iter().any(|side| theirs.contains(side));
+        let is_invented = mine == [FIRST] && theirs.is_empty() && at.branch().has(Kind::is_amount) && !is_first(at);
+        if side.axis != CHANGE && (is_opposed || is_invented) {
             return Err(Miss::number(4, format!("the passage gives these figures for another {}", side.axis)));
         }
     }
@@ -32,10 +34,17 @@ pub(super) fn hold(claim: At, at: At, rule: &Rule, section: &Section) -> Result<
         .map_or(Ok(()), |use_| Err(Miss::number(4, format!("the passage gives other figures for \"{use_}\""))))
 }
 
+/// It is a starting dose, though it is not called one: the passage goes on to the next step.
+fn is_first(at: At) -> bool {
+    let goes_on = |next: At| next.branch().link == Some(Link::Then) || next.branch().has(|it| it == Kind::Axis(CHANGE));
+    let is_dose = |it: At| it.branch().has(|kind| matches!(kind, Kind::Dose(_)));
+    !at.text.branches().any(|it| it.place < at.place && is_dose(it)) && at.text.branches().skip(at.place).any(goes_on)
+}
+
 fn governs(fact: &Fact, claim: At, at: At, rule: &Rule, section: &Section) -> bool {
     let given = at.governing(fact.kind()).0;
     match fact.what {
-        What::Figure(..) => {
+        What::Band(..) => {
             // A band may be written without the words that mark it as one.
             let unmarked = at.branch().facts.iter().filter(|it| matches!(it.kind(), Kind::Measure(_)));
             given.into_iter().chain(unmarked).any(|band| same_band(fact, band))
@@ -48,8 +57,10 @@ fn governs(fact: &Fact, claim: At, at: At, rule: &Rule, section: &Section) -> bo
             let is_the_section_s = fact.who().is_some_and(|who| section.implies(who));
             is_the_section_s || given.into_iter().chain(labels).any(|it| it.who() == fact.who())
         }
+        // A bare "tiêm" is as often part of a product's name as it is a route.
+        What::Route(routes) if routes.len() > 1 && given.iter().all(|it| it.routes().len() > 1) => true,
         What::Route(routes) => routes.iter().any(|route| is_by(*route, at, rule, section)),
-        What::Side(_) => true,
+        What::Side(_) | What::Figure(..) => true,
     }
 }
 
@@ -74,7 +85,7 @@ fn is_childhood(age: &Fact) -> bool {
 
 fn is_for(group: Population, claim: At, at: At, rule: &Rule) -> bool {
     let theirs = groups(at, rule);
-    let has_age = !claim.governing(Kind::Age).0.is_empty();
+    let has_age = [Kind::Age, Kind::Gestation].into_iter().any(|kind| !claim.governing(kind).0.is_empty());
     let is_dose = at.branch().has(|kind| kind.is_amount() || kind.is_schedule());
     theirs.contains(&group)
         || match group {
@@ -97,7 +108,15 @@ fn is_by(route: Route, at: At, rule: &Rule, section: &Section) -> bool {
             it.branch().of(Kind::Route).filter(|fact| fact.routes().len() == 1 && fact.stance != Stance::Denied);
         Some(routes(stated.collect())).filter(|routes| !routes.is_empty())
     };
-    let any = routes(named);
+    let mut any = routes(named.into_iter().filter(|fact| is_bare || fact.routes().len() == 1).collect());
+    // "Tiêm bắp trong 1 phút hoặc truyền trong 30 phút, 5 mg" gives one dose for both.
+    let before = at.text.branches().find(|it| it.place + 1 == at.place && at.branch().link == Some(Link::Or));
+    any.extend(
+        before
+            .filter(|it| !it.branch().has(Kind::is_amount) && at.branch().has(Kind::is_amount))
+            .and_then(specific)
+            .unwrap_or_default(),
+    );
     let narrowed = at.text.branches().rev().filter(|it| is_bare && it.place < at.place).find_map(specific);
     match narrowed.filter(|routes| routes.iter().any(|route| any.contains(route))) {
         Some(routes) => routes.contains(&route),
@@ -138,12 +157,16 @@ pub(super) fn are_kept(claim: At, head: &Fact, at: At, rule: &Rule) -> Result<()
     };
     let is_young = |fact: &&Fact| matches!(fact.who(), Some(Population::Child | Population::Newborn));
     let is_for_adults = groups(at, rule).contains(&Population::Adult);
-    let has_body_band = states(Kind::Age) || states(Kind::Weight);
+    let has_body_band = states(Kind::Age) || states(Kind::Gestation) || states(Kind::Weight);
     let (group, age, weight) = (hidden(Kind::Group), hidden(Kind::Age), hidden(Kind::Weight));
+    let is_loading = |fact: &&Fact| ["tấn công", "nạp"].iter().any(|word| fact.written.ends_with(word));
+    let loading = hidden(Kind::Axis(STAGE)).into_iter().find(is_loading).filter(|_| head.kind().is_amount());
     let dropped = [
         group.iter().copied().find(is_young).filter(|_| !is_for_adults && !states(Kind::Group) && !has_body_band),
         age.first().copied().filter(|_| !has_body_band && !is_for_adults),
         weight.first().copied().filter(|_| !has_body_band),
+        hidden(Kind::Gestation).first().copied().filter(|_| !states(Kind::Gestation)),
+        loading.filter(|_| !states(Kind::Axis(STAGE))),
         hidden(Kind::Clearance).first().copied().filter(|_| !states(Kind::Clearance)),
         hidden(Kind::State)
             .first()

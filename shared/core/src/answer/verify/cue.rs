@@ -3,7 +3,6 @@
 use std::sync::LazyLock;
 
 use crate::text::{Found, Phrases, Token, lexicon_rows};
-use crate::vocabulary::Population;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Cue {
@@ -16,8 +15,6 @@ pub(super) enum Cue {
     Modal,
     If,
     Link(Link),
-    Who(Population),
-    Dialysis,
     Side(Side),
     Strict,
     Effect,
@@ -47,6 +44,7 @@ pub(super) struct Side {
 
 pub(super) const STAGE: &str = "stage";
 pub(super) const CHANGE: &str = "change";
+pub(super) const FIRST: Side = Side { axis: STAGE, side: "first" };
 pub(super) const LATER: Side = Side { axis: STAGE, side: "later" };
 
 static CUES: LazyLock<Phrases<Cue>> = LazyLock::new(|| {
@@ -76,8 +74,6 @@ fn cue_of(key: &'static str, first_phrase: &'static str) -> Option<Cue> {
         ["then"] => Cue::Link(Link::Then),
         ["or"] => Cue::Link(Link::Or),
         ["and"] => Cue::Link(Link::And),
-        ["who", population] => Cue::Who(Population::from_key(population)?),
-        ["dialysis"] => Cue::Dialysis,
         ["side", axis, side] => Cue::Side(Side { axis, side }),
         ["strict"] => Cue::Strict,
         ["effect"] => Cue::Effect,

@@ -6,12 +6,10 @@ use smol_str::SmolStr;
 
 use super::cue::Side;
 use super::stance::Stance;
+use crate::formulary::Band;
+use crate::formulary::scope::mention;
 use crate::quantity::{Basis, Bound, Quantity, Role, Span, Unit};
-use crate::text::Token;
 use crate::vocabulary::{Population, Route};
-
-/// How many tokens before a time the word "trẻ" may stand, to make it an age.
-const AGE_REACH: usize = 5;
 
 #[derive(Debug, Clone)]
 pub(super) struct Fact {
@@ -24,6 +22,7 @@ pub(super) struct Fact {
 #[derive(Debug, Clone)]
 pub(super) enum What {
     Figure(Quantity, Kind),
+    Band(Quantity, Kind, Band),
     Who(Population),
     Dialysis,
     Route(&'static [Route]),
@@ -41,6 +40,7 @@ pub(super) enum Kind {
     OneTime,
     Measure(Unit),
     Age,
+    Gestation,
     Weight,
     Clearance,
     Group,
@@ -51,7 +51,7 @@ pub(super) enum Kind {
 }
 
 impl Kind {
-    pub const BANDS: [Self; 3] = [Self::Age, Self::Weight, Self::Clearance];
+    pub const BANDS: [Self; 4] = [Self::Age, Self::Gestation, Self::Weight, Self::Clearance];
 
     pub fn is_band(self) -> bool {
         Self::BANDS.contains(&self)
@@ -77,15 +77,29 @@ impl Kind {
 }
 
 impl What {
-    pub fn figure(tokens: &[Token], quantity: Quantity) -> Self {
+    /// The patients that a mention names. Routes are left out, since the verifier also needs their words.
+    pub fn of(mention: mention::What, quantity: Option<Quantity>) -> Vec<Self> {
+        use mention::What as Named;
+        let band = |kind, band| quantity.map(|quantity| Self::Band(quantity, kind, band)).into_iter().collect();
+        match mention {
+            Named::Group(population) => vec![Self::Who(population)],
+            Named::Infant | Named::Teenager | Named::Bigger => vec![Self::Who(Population::Child)],
+            Named::Organs => vec![Self::Who(Population::Renal), Self::Who(Population::Hepatic)],
+            Named::Dialysis => vec![Self::Dialysis],
+            Named::Age(months, _) => band(Kind::Age, months),
+            Named::Gestation(weeks) => band(Kind::Gestation, weeks),
+            Named::Weight(kilograms) => band(Kind::Weight, kilograms),
+            Named::Clearance(flow) => band(Kind::Clearance, flow),
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn figure(quantity: Quantity) -> Self {
         let Quantity { unit, basis, role, bound, value, .. } = quantity;
         let kind = match role {
-            Role::Age => Kind::Age,
             Role::Interval => Kind::Interval,
             Role::Frequency | Role::Division | Role::Once => Kind::Count,
-            Role::Amount if unit.base() == Unit::Minute && is_age(tokens, &quantity) => Kind::Age,
-            _ if unit == Unit::Kilogram => Kind::Weight,
-            _ if unit == Unit::Millilitre && basis.period == Some(1) && basis.body.is_none() => Kind::Clearance,
+
             _ if unit == Unit::Times && value == Span::of(1) && (basis, bound) == (Basis::default(), Bound::Exact) => {
                 Kind::OneTime
             }
@@ -97,19 +111,10 @@ impl What {
     }
 }
 
-fn is_age(tokens: &[Token], time: &Quantity) -> bool {
-    let before = tokens[..time.at.start].iter().rev().take(AGE_REACH);
-    let leads_to_age = ["em", "nho", "tu", "tren", "duoi", "thieu", "du", "thang", "non", "(", "<", ">", "≥", "≤", "="];
-    let subject = before.into_iter().find(|token| !token.is_any(&leads_to_age));
-    let of_gestation = tokens.get(time.at.end).is_some_and(|next| next.is("thai"));
-    !matches!(time.unit, Unit::Minute | Unit::Hour)
-        && (of_gestation || subject.is_some_and(|token| token.is_any(&["tre", "sinh", "be", "nhi", "thai", "tuoi"])))
-}
-
 impl Fact {
     pub fn kind(&self) -> Kind {
         match self.what {
-            What::Figure(_, kind) => kind,
+            What::Figure(_, kind) | What::Band(_, kind, _) => kind,
             What::Who(population) if population.is_age_group() => Kind::Group,
             What::Who(_) | What::Dialysis => Kind::State,
             What::Route(_) => Kind::Route,
@@ -118,7 +123,7 @@ impl Fact {
     }
 
     pub fn quantity(&self) -> Option<&Quantity> {
-        if let What::Figure(quantity, _) = &self.what { Some(quantity) } else { None }
+        if let What::Figure(quantity, _) | What::Band(quantity, ..) = &self.what { Some(quantity) } else { None }
     }
 
     pub fn who(&self) -> Option<Population> {

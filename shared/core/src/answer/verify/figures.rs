@@ -4,10 +4,11 @@ use rust_decimal::prelude::ToPrimitive;
 
 use super::conditions;
 use super::cue::{CHANGE, Link};
-use super::fact::{Fact, Kind};
+use super::fact::{Fact, Kind, What};
 use super::rule::{At, Rule};
 use super::stance::Stance;
 use super::{Miss, Section};
+use crate::formulary::scope::Edge;
 use crate::quantity::{Bound, DAY, Quantity, Role, Span, Unit};
 
 /// The sentences of `rule` that give the claim's figures, for each way that they do. Else the nearest miss.
@@ -154,12 +155,16 @@ fn same_bound(claimed: Bound, given: Bound) -> bool {
 
 /// A claim's band may be stricter at its edge than the book's, but not wider.
 pub(super) fn same_band(claimed: &Fact, given: &Fact) -> bool {
-    use Bound::*;
-    let bounds = claimed.quantity().zip(given.quantity()).map(|(one, other)| (one.bound, other.bound));
-    let fits = |(one, other)| {
-        one == other || matches!((one, other), (Below | Maximum | UpTo, Maximum | UpTo) | (Above, Minimum))
+    let same_edge = |one: Option<Edge>, other: Option<Edge>| match one.zip(other) {
+        Some((one, other)) => one.value == other.value && (other.inclusive || !one.inclusive),
+        None => one == other,
     };
-    same_value(claimed, given) && bounds.is_some_and(fits)
+    match (&claimed.what, &given.what) {
+        (What::Band(_, kind, one), What::Band(_, theirs, other)) => {
+            kind == theirs && same_edge(one.low, other.low) && same_edge(one.high, other.high)
+        }
+        _ => same_value(claimed, given) && claimed.quantity().map(|it| it.bound) == given.quantity().map(|it| it.bound),
+    }
 }
 
 /// What an amount is given per, with what its schedule adds.
@@ -202,7 +207,8 @@ fn same_basis(claim: At, claimed: &Fact, at: At, given: &Fact) -> bool {
     let (my, their) = (per(claim, claimed), per(at, given));
     // An amount that is given once in a period is both a dose and that period's total.
     let once_in = |per: &Per, period: u32| !per.divided && per.apart == Some(Span::of(period));
-    let is_rare = their.apart.is_some_and(|apart| apart.low.to_u32().is_some_and(|minutes| minutes > DAY));
+    let is_rare = matches!(given.kind(), Kind::Dose(_))
+        && their.apart.is_some_and(|apart| apart.low.to_u32().is_some_and(|minutes| minutes > DAY));
     match (my.period, their.period) {
         // "0,6 mg/ngày, 3 lần mỗi tuần" is no daily dose.
         _ if is_rare && my.apart.is_none() && my.period.is_none_or(|period| period <= DAY) => false,

@@ -4,7 +4,7 @@ use smol_str::SmolStr;
 
 use super::Evidence;
 use super::branch::Branch;
-use super::cue::STAGE;
+use super::cue::{CHANGE, Cue, STAGE};
 use super::fact::{Fact, Kind};
 use super::sentence::{Sentence, Word, drug_key};
 use super::stance::Stance;
@@ -90,8 +90,11 @@ impl<'t> At<'t> {
     pub fn governing(self, kind: Kind) -> (Vec<&'t Fact>, usize) {
         for at in self.and_before() {
             let carries = match kind {
-                Kind::Axis(axis) if axis == STAGE => at.place == self.place || at.is_label(),
-                Kind::Axis(_) => at.sentence() == self.sentence() || at.is_label() || at.opens_with_label(),
+                // "Khởi đầu 5 mg, tăng lên 10 mg": the second is no starting dose.
+                Kind::Axis(STAGE) if at.place != self.place && self.branch().has(|it| it == Kind::Axis(CHANGE)) => {
+                    at.is_label()
+                }
+                Kind::Axis(_) => at.sentence() == self.sentence() || at.is_label() || at.opens_with_label(kind),
                 _ => true,
             };
             let stated = at.stated(kind);
@@ -99,15 +102,16 @@ impl<'t> At<'t> {
             if carries && !stated.is_empty() && !is_passing {
                 return (stated, at.sentence());
             }
-            if matches!(kind, Kind::Age | Kind::Weight) && at.changes_group() {
+            if matches!(kind, Kind::Age | Kind::Gestation | Kind::Weight) && at.changes_group() {
                 break;
             }
         }
         (Vec::new(), self.sentence())
     }
 
-    fn opens_with_label(self) -> bool {
-        self.sentence() == self.text.labels && self.text.sentences[self.sentence()].colon.is_some()
+    fn opens_with_label(self, kind: Kind) -> bool {
+        let colon = self.text.sentences[self.sentence()].colon.filter(|_| self.sentence() == self.text.labels);
+        self.branch().of(kind).all(|fact| Some(fact.at.start) < colon)
     }
 
     /// An adult's rule takes no band from the child's rule before it.
@@ -146,7 +150,9 @@ impl<'e> Rule<'e> {
 
     /// It lists what must not be done.
     pub fn forbids(&self) -> bool {
-        let mut labels = self.text.sentences[..self.text.labels].iter();
+        // An inner label that only advises care overrides an outer one that forbids.
+        let labels = self.text.sentences[..self.text.labels].iter().rev();
+        let mut labels = labels.take_while(|label| label.cues.iter().all(|(_, cue)| *cue != Cue::Strict));
         self.evidence.passage.section == Section::Contraindications
             || labels.any(|label| label.negations.iter().any(|negation| negation.forbids))
     }

@@ -6,13 +6,14 @@ use smol_str::SmolStr;
 
 use super::branch::{self, Branch};
 use super::cue::{self, Cue, Link, Side};
-use super::fact::{Fact, What};
+use super::fact::{Fact, Kind, What};
 use super::stance::{self, Negation, Stance};
+use crate::formulary::scope::mention;
 use crate::formulary::search::terms::{Term, TermKind, term_at};
 use crate::formulary::{DrugRef, Formulary, Named, PackError, names};
-use crate::quantity;
+use crate::quantity::{self, Unit};
 use crate::text::{Marks, Token, span_of, tokenize};
-use crate::vocabulary::routes_at;
+use crate::vocabulary::{Population, routes_at};
 
 /// How many tokens may stand between "nồng độ" and the drug whose level it is.
 const EFFECT_REACH: usize = 4;
@@ -158,13 +159,30 @@ impl<'a> Reader<'a> {
     }
 
     fn figures(&mut self) {
-        for quantity in quantity::read(self.tokens) {
+        let quantities = quantity::read(self.tokens);
+        let mentions = mention::find(self.tokens, &quantities);
+        for quantity in quantities {
+            let at = quantity.at.clone();
             // A name may stand inside a quantity, as in "mg warfarin/ngày".
-            for at in quantity.at.clone() {
-                self.taken[at] = !is_foreign(&self.tokens[at]) || quantity::Unit::at(self.tokens, at).is_some();
+            for place in at.clone() {
+                self.taken[place] = !is_foreign(&self.tokens[place]) || Unit::at(self.tokens, place).is_some();
             }
-            self.fact(quantity.at.clone(), What::figure(self.tokens, quantity));
+            // "Nhiều lần trong ngày" sets no interval.
+            let is_vague = at.start > 1 && self.tokens[at.start - 2].is_any(&["nhieu", "vai"]);
+            match mentions.iter().find(|it| it.what.is_band() && it.at.contains(&at.start)) {
+                Some(band) if band.at.start < at.start => {}
+                Some(band) => self.patient(band.at.clone(), What::of(band.what, Some(quantity))),
+                None if is_vague && self.tokens[at.start].is_word() => {}
+                None => self.fact(at, What::figure(quantity)),
+            }
         }
+        for named in mentions.iter().filter(|it| !it.what.is_band()) {
+            self.patient(named.at.clone(), What::of(named.what, None));
+        }
+    }
+
+    fn patient(&mut self, at: Range<usize>, all: Vec<What>) {
+        all.into_iter().for_each(|what| self.fact(at.clone(), what));
     }
 
     fn drugs(&mut self, formulary: &Formulary) -> Result<(), PackError> {
@@ -204,9 +222,18 @@ impl<'a> Reader<'a> {
         let mut at = 0;
         while at < self.tokens.len() {
             let free = |length: &usize| !self.taken[at..at + length].contains(&true);
-            let cue = cue::at(self.tokens, at).filter(|found| free(&found.at.len()));
+            let mut cue = cue::at(self.tokens, at).filter(|found| free(&found.at.len()));
+            // "Có thể tiêm" must leave "tiêm bắp" whole.
+            if let Some(found) = cue.as_mut().filter(|found| *found.meaning == Cue::May) {
+                found.at.end = (at + 1..found.at.end).find(|it| routes_at(self.tokens, *it).is_some()).unwrap_or(found.at.end);
+            }
             let cue_length = cue.as_ref().map_or(0, |found| found.at.len());
-            let route = routes_at(self.tokens, at).filter(|(length, _)| free(length) && *length >= cue_length);
+            // In "đường tiêm bắp" the route that starts one word later says more.
+            let is_outdone =
+                |length: usize| length > 1 && routes_at(self.tokens, at + length - 1).is_some_and(|(next, _)| next > 1);
+            let route = routes_at(self.tokens, at).filter(|(length, routes)| {
+                free(length) && *length >= cue_length && !(routes.len() > 1 && is_outdone(*length))
+            });
             let length = route.map_or(cue_length.max(1), |(length, _)| length);
             let span = at..at + length;
             match (route, cue) {
@@ -225,29 +252,25 @@ impl<'a> Reader<'a> {
     }
 
     fn cue(&mut self, at: Range<usize>, cue: Cue) {
+        // In "trẻ nặng 10 kg" nothing is severe.
+        let weighs = |fact: &Fact| fact.kind() == Kind::Weight && (at.end..at.end + 3).contains(&fact.at.start);
+        if self.tokens[at.start].is("nang") && self.facts.iter().any(weighs) {
+            return;
+        }
         self.cues.push((at.clone(), cue));
         match cue {
-            Cue::Who(population) => self.fact(at.clone(), What::Who(population)),
-            Cue::Dialysis => self.fact(at.clone(), What::Dialysis),
             Cue::Side(side) => self.fact(at.clone(), What::Side(side)),
             Cue::Link(Link::Then) => self.fact(at.clone(), What::Side(cue::LATER)),
             _ => {}
         }
-        let first = self.words.len();
+
         match cue {
             Cue::Strict => at.for_each(|place| self.word(place, Class::Strict, self.tokens[place].folded.clone())),
             Cue::Act if self.tokens[at.start].is_any(&["de", "cho"]) => {}
-            Cue::Who(_) | Cue::Dialysis | Cue::Side(_) | Cue::Effect | Cue::Word | Cue::Same(_) | Cue::Act => {
+            Cue::Side(_) | Cue::Effect | Cue::Word | Cue::Same(_) | Cue::Act => {
                 self.plain_words(at);
             }
             _ => {}
-        }
-        for word in &mut self.words[first..] {
-            word.sense = match cue {
-                Cue::Who(population) => Some(population.key()),
-                Cue::Side(side) => Some(side.side),
-                _ => None,
-            };
         }
     }
 
@@ -279,8 +302,13 @@ impl<'a> Reader<'a> {
                 senses[at..end].fill(Some(sense));
             }
         }
+        for fact in &self.facts {
+            if let Some(sense) = fact.who().map(Population::key).or(fact.side().map(|it| it.side)) {
+                senses[fact.at.clone()].fill(Some(sense));
+            }
+        }
         for word in &mut self.words {
-            (word.term, word.sense) = (terms[word.at], word.sense.or(senses[word.at]));
+            (word.term, word.sense) = (terms[word.at], senses[word.at]);
         }
     }
 }

@@ -23,6 +23,8 @@ pub(super) enum Stance {
 pub(super) struct Negation {
     /// It forbids a use, rather than denying a fact.
     pub forbids: bool,
+    /// It stands after "nếu" or "khi".
+    pub is_condition: bool,
     pub statement: Range<usize>,
     pub denied: Range<usize>,
 }
@@ -45,7 +47,12 @@ pub(super) fn mark(
         _ => Stance::Affirmed,
     };
     words.iter_mut().for_each(|word| word.stance = stance_at(word.at));
-    facts.iter_mut().for_each(|fact| fact.stance = stance_at(fact.at.start));
+    for fact in facts {
+        // "Nếu tiêm bắp không có tác dụng" names a route that is given up.
+        let gives_up = |it: &Negation| it.is_condition && it.statement.contains(&fact.at.start);
+        let is_given_up = !fact.routes().is_empty() && negations.iter().any(gives_up);
+        fact.stance = if is_given_up { Stance::Denied } else { stance_at(fact.at.start) };
+    }
     negations
 }
 
@@ -90,7 +97,16 @@ fn reach(
     };
     let link = (place + 1..cues.len()).filter(|other| is_outer(&cues[*other].0)).find(ends_it);
     let colon = (negator.end..tokens.len()).find(|at| !forbids && tokens[*at].is(":"));
-    let end = link.map(|link| cues[link].0.start).into_iter().chain(colon).fold(within.end, usize::min);
+    // In "người không bị suy gan được tiêm 1 g" the main verb is outside the negation.
+    let first = words.iter().find(|word| word.at >= negator.end).map_or(usize::MAX, |word| word.at);
+    let is_verb = |at: &usize| {
+        tokens[*at].is_any(&["duoc", "dung", "la"]) || cues.iter().any(|it| it.0.start == *at && it.1 == Cue::Modal)
+    };
+    let verb = (first.saturating_add(1)..tokens.len())
+        .find(|at| !forbids && is_verb(at) && !tokens[at - 1].is_any(&["tac", "su", "kha"]));
+    let gives = |fact: &Fact| fact.kind().is_given() || !fact.routes().is_empty();
+    let verb = verb.filter(|verb| facts.iter().any(|fact| fact.at.start > *verb && gives(fact)));
+    let end = link.map(|link| cues[link].0.start).into_iter().chain(colon).chain(verb).fold(within.end, usize::min);
 
     let opens_it = |(at, cue): &&(Range<usize>, Cue)| match cue {
         Cue::Link(Link::And) => at.end == negator.start,
@@ -107,7 +123,7 @@ fn reach(
         Some(word) if !forbids => after.start..word.at,
         _ => after.clone(),
     };
-    Negation { forbids, statement: start..after.end, denied }
+    Negation { forbids, is_condition, statement: start..after.end, denied }
 }
 
 /// Why the part of `claim` at `within` turns a negation of `source`, if it does.
@@ -135,7 +151,9 @@ pub(super) fn flip(claim: &Sentence, within: &Range<usize>, source: &[&Sentence]
         let has_match = source.iter().flat_map(|it| &it.negations).any(|other| other.forbids || !negation.forbids);
         let unfounded = kept == 0 && !(negates_a_figure && denied.is_empty() && has_match);
         let is_beside = denied.is_empty() && negation.denied.start >= within.end;
-        if !is_beside && (unfounded || count(&denied, is_affirmed) > kept) {
+        if !is_beside
+            && (unfounded || (count(&denied, is_affirmed) > kept && denied.first().is_some_and(|it| is_affirmed(it))))
+        {
             return Some("it negates or forbids what the passage does not".to_owned());
         }
     }
@@ -158,4 +176,16 @@ pub(super) fn flip(claim: &Sentence, within: &Range<usize>, source: &[&Sentence]
     let overstates = |word: &&Word| word.class == Class::Strict && word.stance == Stance::Affirmed;
     let doubted = claimed().filter(overstates).find(|word| !stances(word).contains(&Stance::Affirmed));
     doubted.map(|word| format!("the passage does not affirm \"{}\"", word.written))
+}
+
+/// `other` forbids or denies the very words of the claim, and in an order that the claim's source does not have.
+pub(super) fn contradicts(claim: &[&Word], source: &[&Word], other: &Sentence) -> bool {
+    let in_a_row =
+        |words: &[&Word], two: &[&Word]| words.windows(2).any(|it| it[0].means(two[0]) && it[1].means(two[1]));
+    let affirmed: Vec<_> = claim.iter().copied().filter(|word| word.stance == Stance::Affirmed).collect();
+    other.negations.iter().filter(|negation| !negation.is_condition).any(|negation| {
+        let denied: Vec<_> = other.words.iter().filter(|word| negation.denied.contains(&word.at)).collect();
+        denied.iter().all(|word| affirmed.iter().any(|it| it.means(word)))
+            && denied.windows(2).any(|two| in_a_row(&affirmed, two) && !in_a_row(source, two))
+    })
 }

@@ -89,8 +89,12 @@ pub(super) fn agree(piece: &Piece, sources: &[Source]) -> Result<(), Miss> {
     let labels = sources.iter().flat_map(|source| &source.rule.text.sentences[..source.rule.text.labels]);
     let core: Vec<_> = sources.iter().flat_map(Source::core).collect();
     let all: Vec<_> = core.iter().copied().chain(labels).collect();
+    // "Nếu không đáp ứng" may stand in an earlier sentence than the dose that it leads to.
+    let sets_condition = |sentence: &&Sentence| sentence.negations.iter().any(|negation| negation.is_condition);
+    let earlier = sources.iter().flat_map(Source::scene).filter(|_| piece.has_figures && sets_condition(&piece.sentence));
+    let negated: Vec<_> = all.iter().copied().chain(earlier.filter(sets_condition)).collect();
     let forbidden = sources.iter().all(|source| source.rule.forbids());
-    let turned = stance::flip(piece.sentence, &piece.within, &all, forbidden)
+    let turned = stance::flip(piece.sentence, &piece.within, &negated, forbidden)
         .or_else(|| permits(piece, sources, &core).then(|| "it allows what the passage forbids".to_owned()))
         .or_else(|| opposite(piece, &core, &all))
         .or_else(|| swapped(piece, &core));
@@ -155,7 +159,7 @@ fn conditions_are_held(piece: &Piece, sources: &[Source]) -> Result<(), String> 
         (!given.is_empty()).then(|| given.into_iter().any(test))
     };
     let holds = |source: &Source, fact: &Fact| match fact.what {
-        What::Figure(_, kind) if kind.is_band() => of(source, fact, &|band| same_band(fact, band)) == Some(true),
+        What::Band(..) => of(source, fact, &|band| same_band(fact, band)) == Some(true),
         What::Who(who) if source.section.implies(who) => true,
         What::Who(Population::Renal)
             if source.scene().flat_map(Sentence::facts).any(|it| it.kind() == Kind::Clearance) =>

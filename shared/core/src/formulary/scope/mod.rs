@@ -2,7 +2,7 @@
 
 mod band;
 mod fit;
-pub(super) mod mention;
+pub(crate) mod mention;
 #[cfg(test)]
 mod tests;
 
