@@ -76,7 +76,10 @@ pub(super) fn split(
         add(&|at| part.contains(&at) && !in_any(&asides, at), link, false);
         for aside in asides.iter().filter(|aside| part.contains(&aside.start)) {
             for (part, _) in parts(&|at| aside.contains(&at)) {
-                add(&|at| part.contains(&at) && aside.contains(&at), Some(Link::Or), true);
+                // In "amikacin (20 mg/kg)" the name before the bracket is what it measures.
+                let is_its_drug =
+                    |at: usize| at + 1 == aside.start && words.iter().any(|it| it.at == at && it.class == Class::Drug);
+                add(&|at| (part.contains(&at) && aside.contains(&at)) || is_its_drug(at), Some(Link::Or), true);
             }
         }
     }

@@ -93,8 +93,10 @@ fn stated(piece: &Piece, cited: &[Cited]) -> Result<(), Miss> {
     let best = scored.iter().map(|(overlap, _)| *overlap).max();
     let mut nearest = Miss::wording(0, "the passage says nothing of it".to_owned());
     for (_, source) in scored.into_iter().filter(|(overlap, _)| Some(*overlap) == best) {
-        let (said, vouched): (Vec<_>, Vec<_>) =
-            (piece.words().collect(), source.core().flat_map(|it| &it.words).collect());
+        let (said, vouched): (Vec<_>, Vec<_>) = (
+            piece.words().filter(|word| !source.rule.is_about(word)).collect(),
+            source.core().flat_map(|it| &it.words).collect(),
+        );
         let mut others = cited.iter().flat_map(|(rule, _)| &rule.text.sentences);
         match words::agree(piece, &[source]) {
             Ok(()) if others.any(|other| stance::contradicts(&said, &vouched, other)) => {

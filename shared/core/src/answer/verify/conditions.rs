@@ -30,8 +30,7 @@ pub(super) fn hold(claim: At, at: At, rule: &Rule, section: &Section) -> Result<
             return Err(Miss::number(4, format!("the passage gives these figures for another {}", side.axis)));
         }
     }
-    another_use(claim, at)
-        .map_or(Ok(()), |use_| Err(Miss::number(4, format!("the passage gives other figures for \"{use_}\""))))
+    Ok(())
 }
 
 /// It is a starting dose, though it is not called one: the passage goes on to the next step.
@@ -125,24 +124,6 @@ fn is_by(route: Route, at: At, rule: &Rule, section: &Section) -> bool {
         None if !rule.evidence.passage.scope.routes.is_empty() => rule.evidence.passage.scope.routes.contains(&route),
         None => section.is_default(route, &rule.evidence.passage),
     }
-}
-
-/// A disease or a use that the passage names only beside other figures.
-fn another_use(claim: At, at: At) -> Option<&'static str> {
-    let head = at.branch().head()?.kind();
-    let names =
-        |it: At, name: &str| it.branch().words.iter().any(|word| word.medical_term().is_some_and(|t| t.name == name));
-    let has_own = at.branch().words.iter().any(|word| word.medical_term().is_some());
-    let is_rival = |it: At| {
-        let is_apart = it.place > at.place || it.branch().aside || (has_own && it.sentence() == at.sentence());
-        it.place != at.place && is_apart && it.branch().has(|kind| kind == head)
-    };
-    let is_alone = claim.text.branches().filter(|it| it.branch().head().is_some()).count() == 1;
-    let mut terms = claim.branch().words.iter().filter_map(|word| word.medical_term()).map(|term| term.name);
-    terms.find(|name| {
-        let mut holders = at.text.branches().filter(|it| names(*it, name)).peekable();
-        is_alone && holders.peek().is_some() && holders.all(is_rival)
-    })
 }
 
 /// The claim keeps the conditions that narrow the rule, unless they are shown above it as labels.

@@ -18,6 +18,7 @@ pub(super) enum Cue {
     Side(Side),
     Strict,
     Effect,
+    By,
     Word,
     /// With the first phrase of its row.
     Same(&'static str),
@@ -77,6 +78,7 @@ fn cue_of(key: &'static str, first_phrase: &'static str) -> Option<Cue> {
         ["side", axis, side] => Cue::Side(Side { axis, side }),
         ["strict"] => Cue::Strict,
         ["effect"] => Cue::Effect,
+        ["by"] => Cue::By,
         ["word"] => Cue::Word,
         ["same"] => Cue::Same(first_phrase),
         ["skip"] => Cue::Skip,

@@ -2,12 +2,12 @@
 
 use rust_decimal::prelude::ToPrimitive;
 
-use super::conditions;
 use super::cue::{CHANGE, Link};
 use super::fact::{Fact, Kind, What};
 use super::rule::{At, Rule};
 use super::stance::Stance;
 use super::{Miss, Section};
+use super::{conditions, rivals};
 use crate::formulary::scope::Edge;
 use crate::quantity::{Bound, DAY, Quantity, Role, Span, Unit};
 
@@ -38,9 +38,23 @@ fn from_one_rule(
     same_figure(claim, head, at, given, rule)?;
     conditions::hold(claim, at, rule, section)?;
     conditions::are_kept(claim, head, at, rule)?;
+    if let Some(word) = rivals::fits_better(claim, at, given, rule) {
+        return Err(Miss::number(4, format!("the passage gives other figures for \"{word}\"")));
+    }
     let mut sentences = vec![at.sentence()];
     for figure in claim.branch().facts.iter().filter(|fact| fact.kind().is_given() && fact.at != head.at) {
-        let reachable = rule.text.branches().filter(|other| reaches(at, given.kind(), *other, figure.kind()));
+        // A rule with a maximum of its own takes none of the same kind from the next rule.
+        let basis = |fact: &Fact| fact.quantity().map(|it| (it.basis.body, it.basis.period));
+        let is_own = |other: At| {
+            other.place >= at.place
+                && at.text.branches().skip(at.place + 1).take(other.place - at.place).all(|it| it.branch().aside)
+        };
+        let mut own = rule.text.branches().filter(|it| is_own(*it)).flat_map(|it| it.branch().of(figure.kind()));
+        let has_own_limit =
+            matches!(figure.kind(), Kind::Limit(_)) && own.any(|it| it.at != given.at && basis(it) == basis(figure));
+        let reachable = rule.text.branches().filter(|other| {
+            if has_own_limit { is_own(*other) } else { reaches(at, given.kind(), *other, figure.kind()) }
+        });
         let gives_it = |other: &At| {
             let mut equal = other.branch().facts.iter().filter(|it| same_value(figure, it));
             equal.any(|it| same_figure(claim, figure, *other, it, rule).is_ok())
@@ -64,6 +78,10 @@ fn reaches(at: At, head: Kind, other: At, wanted: Kind) -> bool {
     let has_own = at.branch().facts.iter().any(|fact| is_like(fact.kind()) && !is_capped(fact));
     let is_rival = other.branch().has(|kind| kind == head);
     let same_sentence = other.sentence() == at.sentence();
+    // A clause with no figure of the head's kind belongs to the last rule before it.
+    let is_nearer = |it: At| {
+        (other.place < at.place || it.place > at.place) && !it.is_label() && it.branch().has(|kind| kind == head)
+    };
     if other.place == at.place || other.is_label() {
         true
     } else if is_rival {
@@ -73,6 +91,8 @@ fn reaches(at: At, head: Kind, other: At, wanted: Kind) -> bool {
         let are_alternatives = between.all(|it| it.branch().link.is_some_and(|link| link < Link::Then));
         let is_shared_limit = matches!(wanted, Kind::Limit(_)) && other.place > at.place;
         !has_own && !matches!(wanted, Kind::Dose(_)) && (are_alternatives || is_shared_limit)
+    } else if has_own && at.text.branches().take(other.place).any(is_nearer) {
+        false
     } else if has_own && wanted.is_schedule() {
         let only_capped = other.branch().facts.iter().filter(|fact| is_like(fact.kind())).all(is_capped);
         only_capped || (same_sentence && !other.branch().has(Kind::is_amount))
@@ -247,7 +267,9 @@ fn same_drug(claim: At, claimed: &Fact, at: At, given: &Fact, rule: &Rule) -> bo
         }
         Some(theirs) => owner.is_none_or(|mine| mine.is(theirs)) && named().any(|word| word.means(theirs)),
         None => {
-            let before: Vec<_> = at.branch().drugs().filter(|drug| drug.at < given.at.start).collect();
+            let brackets = &at.text.sentences[at.sentence()].brackets;
+            let is_aside = |place: usize| brackets.iter().any(|it| it.contains(&place) && it.end <= given.at.start);
+            let before: Vec<_> = at.branch().drugs().filter(|it| it.at < given.at.start && !is_aside(it.at)).collect();
             let is_another_s = !before.is_empty() && !before.iter().any(|drug| rule.is_about(drug));
             let earlier = || at.text.branches().filter(|it| it.place <= at.place).flat_map(|it| it.branch().drugs());
             owner.is_none_or(|mine| rule.is_about(mine) || earlier().any(|drug| drug.means(mine)))

@@ -225,7 +225,8 @@ impl<'a> Reader<'a> {
             let mut cue = cue::at(self.tokens, at).filter(|found| free(&found.at.len()));
             // "Có thể tiêm" must leave "tiêm bắp" whole.
             if let Some(found) = cue.as_mut().filter(|found| *found.meaning == Cue::May) {
-                found.at.end = (at + 1..found.at.end).find(|it| routes_at(self.tokens, *it).is_some()).unwrap_or(found.at.end);
+                found.at.end =
+                    (at + 1..found.at.end).find(|it| routes_at(self.tokens, *it).is_some()).unwrap_or(found.at.end);
             }
             let cue_length = cue.as_ref().map_or(0, |found| found.at.len());
             // In "đường tiêm bắp" the route that starts one word later says more.
@@ -252,9 +253,11 @@ impl<'a> Reader<'a> {
     }
 
     fn cue(&mut self, at: Range<usize>, cue: Cue) {
-        // In "trẻ nặng 10 kg" nothing is severe.
-        let weighs = |fact: &Fact| fact.kind() == Kind::Weight && (at.end..at.end + 3).contains(&fact.at.start);
-        if self.tokens[at.start].is("nang") && self.facts.iter().any(weighs) {
+        // In "nặng 10 kg" nothing is severe, and in "phụ nữ có thai" the sex adds nothing.
+        let leads_to =
+            |kind: Kind| self.facts.iter().any(|it| it.kind() == kind && (at.end..at.end + 3).contains(&it.at.start));
+        let is = |word: &str| self.tokens[at.start].is(word);
+        if (is("nang") && leads_to(Kind::Weight)) || (is("phu") && leads_to(Kind::State)) {
             return;
         }
         self.cues.push((at.clone(), cue));

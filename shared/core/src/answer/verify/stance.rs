@@ -105,7 +105,9 @@ fn reach(
     let verb = (first.saturating_add(1)..tokens.len())
         .find(|at| !forbids && is_verb(at) && !tokens[at - 1].is_any(&["tac", "su", "kha"]));
     let gives = |fact: &Fact| fact.kind().is_given() || !fact.routes().is_empty();
-    let verb = verb.filter(|verb| facts.iter().any(|fact| fact.at.start > *verb && gives(fact)));
+    let verb = verb.filter(|verb| {
+        tokens[*verb].is_any(&["co", "phai", "can"]) || facts.iter().any(|fact| fact.at.start > *verb && gives(fact))
+    });
     let end = link.map(|link| cues[link].0.start).into_iter().chain(colon).chain(verb).fold(within.end, usize::min);
 
     let opens_it = |(at, cue): &&(Range<usize>, Cue)| match cue {
@@ -133,7 +135,11 @@ pub(super) fn flip(claim: &Sentence, within: &Range<usize>, source: &[&Sentence]
     let claimed = || claim.words.iter().filter(|word| within.contains(&word.at));
     let stances = |word: &Word| -> Vec<Stance> {
         let all = source.iter().flat_map(|sentence| &sentence.words);
-        all.filter(|other| other.means(word)).map(|other| other.stance).collect()
+        // Words of one topic, such as "nghiền" and "nguyên vẹn", pass for synonyms only when the word itself is absent.
+        let is_there = all.clone().any(|other| other.is(word));
+        all.filter(|other| if is_there { other.is(word) } else { other.means(word) })
+            .map(|other| other.stance)
+            .collect()
     };
     let overlaps =
         |negation: &&Negation| negation.statement.start < within.end && within.start < negation.statement.end;
@@ -178,14 +184,16 @@ pub(super) fn flip(claim: &Sentence, within: &Range<usize>, source: &[&Sentence]
     doubted.map(|word| format!("the passage does not affirm \"{}\"", word.written))
 }
 
-/// `other` forbids or denies the very words of the claim, and in an order that the claim's source does not have.
+/// `other` forbids or denies the very words of the claim, and fits it more closely than its source does.
 pub(super) fn contradicts(claim: &[&Word], source: &[&Word], other: &Sentence) -> bool {
     let in_a_row =
         |words: &[&Word], two: &[&Word]| words.windows(2).any(|it| it[0].means(two[0]) && it[1].means(two[1]));
     let affirmed: Vec<_> = claim.iter().copied().filter(|word| word.stance == Stance::Affirmed).collect();
     other.negations.iter().filter(|negation| !negation.is_condition).any(|negation| {
         let denied: Vec<_> = other.words.iter().filter(|word| negation.denied.contains(&word.at)).collect();
+        let says_no_more = claim.iter().all(|word| other.words.iter().any(|it| it.means(word)));
         denied.iter().all(|word| affirmed.iter().any(|it| it.means(word)))
-            && denied.windows(2).any(|two| in_a_row(&affirmed, two) && !in_a_row(source, two))
+            && (denied.windows(2).any(|two| in_a_row(&affirmed, two) && !in_a_row(source, two))
+                || (negation.forbids && !denied.is_empty() && says_no_more && affirmed.len() == claim.len()))
     })
 }

@@ -91,7 +91,8 @@ pub(super) fn agree(piece: &Piece, sources: &[Source]) -> Result<(), Miss> {
     let all: Vec<_> = core.iter().copied().chain(labels).collect();
     // "Nếu không đáp ứng" may stand in an earlier sentence than the dose that it leads to.
     let sets_condition = |sentence: &&Sentence| sentence.negations.iter().any(|negation| negation.is_condition);
-    let earlier = sources.iter().flat_map(Source::scene).filter(|_| piece.has_figures && sets_condition(&piece.sentence));
+    let earlier =
+        sources.iter().flat_map(Source::scene).filter(|_| piece.has_figures && sets_condition(&piece.sentence));
     let negated: Vec<_> = all.iter().copied().chain(earlier.filter(sets_condition)).collect();
     let forbidden = sources.iter().all(|source| source.rule.forbids());
     let turned = stance::flip(piece.sentence, &piece.within, &negated, forbidden)
@@ -141,7 +142,9 @@ fn are_held(piece: &Piece, sources: &[Source]) -> Result<(), String> {
     let least = if piece.has_figures { LEAST_SHARED_WITH_FIGURES } else { LEAST_SHARED };
     let held = said.len() - missing.len();
     let is_vouched = piece.has_figures && missing.len() <= 3;
-    if !is_vouched && (held * 100 < said.len() * least || (held == 0 && piece.facts().next().is_none())) {
+    if !is_vouched
+        && (held * 100 < said.len() * least || (held == 0 && !piece.facts().any(|it| it.kind().is_condition())))
+    {
         let words: Vec<_> = missing.iter().map(|word| word.written.as_str()).collect();
         return Err(format!("too little of it is in the passage, which lacks \"{}\"", words.join(" ")));
     }
@@ -226,9 +229,10 @@ fn changed<'s>(sentence: &'s Sentence, at: &Range<usize>) -> Vec<&'s Word> {
 fn swapped(piece: &Piece, core: &[&Sentence]) -> Option<String> {
     let is_affected = |name: &Word| {
         core.iter().any(|sentence| {
-            let first = sentence.affected().map(|word| word.at).min();
-            // The names that follow an affected one are taken as its list.
-            sentence.words.iter().any(|word| word.means(name) && first.is_none_or(|first| word.at >= first))
+            // The names after "nồng độ" are its list, up to the next verb or "bởi".
+            let marks = |cue: &Cue| matches!(cue, Cue::Effect | Cue::Modal | Cue::May | Cue::If | Cue::By);
+            let mark = |word: &Word| sentence.cues.iter().rfind(|(at, cue)| at.start < word.at && marks(cue));
+            sentence.words.iter().any(|word| word.means(name) && mark(word).is_some_and(|(_, cue)| *cue == Cue::Effect))
         })
     };
     let is_named = |name: &Word| core.iter().flat_map(|it| &it.words).any(|word| word.means(name));
