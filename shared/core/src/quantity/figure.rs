@@ -131,10 +131,16 @@ fn range(tokens: &[Token], low: &Quantity, first: Numeral) -> Option<Quantity> {
     if !(is_link || (either && matches!(low.unit, Unit::Bare | Unit::Times) && low.basis == Basis::default())) {
         return None;
     }
+    // In "ngày 1 lần hoặc 3 lần/tuần" each count has its own period.
+    let mut before = tokens[..low.at.start].iter().rev().take(2);
+    let has_period = either && low.unit == Unit::Times && before.any(|word| word.is_any(&["ngay", "tuan", "thang"]));
     let open_end = tokens.get(low.at.end + 1).is_some_and(|token| token.is_any(&["<", "≤", "duoi"]));
     let start = low.at.end + 1 + usize::from(open_end);
     let second = numeral::at(tokens, start)?;
     let high = measured(tokens, start, second).filter(|high| high.unit != Unit::Bare || !second.in_words)?;
+    if has_period && high.basis.period.is_some() {
+        return None;
+    }
     let at = low.at.start..high.at.end;
     if low.unit == Unit::Bare {
         let shares_scale = first.scale == Decimal::ONE && first.value < second.value;

@@ -111,7 +111,10 @@ pub fn added_up(single: Span, unit: Unit, count: Span, total: Span) -> String {
 }
 
 pub fn divided(total: Span, unit: Unit, count: u32, single: Span) -> String {
-    format!("{total} {} ÷ {count} {}", unit.symbol(), result(single, unit, Over::Dose))
+    match count {
+        1 => format!("{total} {}", unit_over(unit, Over::Dose)),
+        _ => format!("{total} {} ÷ {count} {}", unit.symbol(), result(single, unit, Over::Dose)),
+    }
 }
 
 pub fn shared_among(doses: Decimal) -> String {
@@ -173,8 +176,11 @@ pub fn line(rule: &Rule, part: Part, over: Over, schedule: Schedule, working: &s
         (Some(Stage::Raised), _) => "khi tăng liều, ",
         (None, _) => "",
     };
-    let name = if rule.bare { "liều".to_owned() } else { part_name(part, over) };
-    capital(&format!("{stage}{name}: {working}{}", how_often(schedule)))
+    let name = match rule.bare && part != Part::Most {
+        true => format!("liều {}", stage.trim_end_matches(", ")).trim_end().to_owned(),
+        false => format!("{stage}{}", part_name(part, over)),
+    };
+    capital(&format!("{name}: {working}{}", how_often(schedule)))
 }
 
 pub fn measured(dose: &Sum, mg: Span, strength: Strength, value: Span, exact: bool, awkward: bool) -> String {

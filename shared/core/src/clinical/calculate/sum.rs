@@ -134,7 +134,10 @@ impl<'a> Worker<'a> {
             let same = |limit: &Limit| (limit.cap.amount.over == Over::DAY).then(|| (limit.value, String::new()));
             sums.push(self.sum(Part::Total, Over::DAY, Schedule::Unstated, self.cut(daily, Over::DAY, same)));
         }
-        sums.insert(0, self.sum(Part::Single, Over::Dose, self.rule.schedule, single));
+        // An interval without its "nếu cần" would read as an order.
+        let is_loose = self.rule.irregular && self.rule.schedule.cycle().is_some_and(|cycle| cycle < DAY.into());
+        let schedule = if is_loose { Schedule::Unstated } else { self.rule.schedule };
+        sums.insert(0, self.sum(Part::Single, Over::Dose, schedule, single));
         Some(sums)
     }
 

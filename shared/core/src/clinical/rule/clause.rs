@@ -81,5 +81,5 @@ fn boundary(sentence: &Sentence, gap: Range<usize>, dose: &Quantity) -> usize {
     turn.or(or)
         .or_else(|| change().map(|at| joint_before(at).filter(|joint| at - joint < 8).unwrap_or(at)))
         .or_else(|| joint_before(end))
-        .unwrap_or(if end < gap.end { gap.start } else { gap.end })
+        .unwrap_or(if end < gap.end && !sentence.has(places(), Cue::Divided) { gap.start } else { end })
 }

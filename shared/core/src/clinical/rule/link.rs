@@ -16,7 +16,7 @@ pub(super) fn bases(parts: &mut [Part], passages: &[Passage]) {
         parts.iter().enumerate().flat_map(|(at, p)| (0..p.rules.len()).map(move |n| (at, n))).collect();
     for (place, &(at, n)) in places.iter().enumerate() {
         let (part, rule) = (&parts[at], &parts[at].rules[n]);
-        if !rule.bare || rule.doubt.is_some() {
+        if !rule.bare || rule.doubt.is_some() || rule.is_maximum() {
             continue;
         }
         let neighbour = |place: Option<usize>| {
@@ -63,6 +63,12 @@ pub(super) fn maxima(parts: &mut [Part], passages: &[Passage]) {
             let is_free = rule.kind == Kind::Maximum(Reach::Free) && rule.doubt != Some(Doubt::Mention);
             if is_free && hand_back(rule, passage, part.opens_sentence, before, passages) {
                 rule.kind = Kind::Maximum(Reach::Linked);
+            }
+            // What caps the raised dose caps the usual one too.
+            let is_raised = rule.doubt.is_none() && (rule.kind == Kind::UpTo || rule.stage == Some(Stage::Raised));
+            for cap in rule.caps.iter().filter(|cap| is_raised && !cap.unsure && cap.amount.body.is_none()) {
+                let maximum = Rule { amount: cap.amount, bare: false, ..rule.clone() };
+                hand_back(&maximum, passage, part.opens_sentence, before, passages);
             }
             if rule.within_adult_dose
                 && let Some(cap) = adult_dose(rule, passage, before, passages)
@@ -111,7 +117,7 @@ fn hand_back(
                 rule.doubt = Some(Doubt::DamagedMaximum);
                 continue;
             }
-            let stated = maximum.doubt.is_none();
+            let stated = !maximum.bare;
             let is_met = |scope: &Scope| [&passage.scope].into_iter().chain(&rule.scope).any(|own| implies(own, scope));
             let scopes =
                 [&source.scope].into_iter().chain(&maximum.scope).filter(|scope| !is_met(scope)).cloned().collect();

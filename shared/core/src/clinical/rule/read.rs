@@ -98,16 +98,19 @@ impl Reader<'_> {
             let unclear = timing.is_silent() && { divided_later }.any(|(_, timing)| timing.divided);
 
             let start = rules.len();
-            for dose in &clause.doses {
+            let ways = timing.alternatives();
+            for (dose, timing) in clause.doses.iter().flat_map(|dose| ways.iter().map(move |way| (dose, way))) {
                 self.whose = self.names.whose(sentence, dose).unwrap_or(self.whose);
                 let mut rule = self.rule(dose, clause, timing, unclear);
                 rule.caps = self.caps(clause.outer.map(|outer| &clauses[outer]), &rule);
                 rules.push(Rule { scope: scope.clone(), ..rule });
             }
-            if clause.doses.is_empty() {
+            // The maximum that a step leads up to is the maximum of the dose before it.
+            if rules[start..].iter().all(|rule| rule.doubt == Some(Doubt::Step)) {
                 let maxima = clause.caps.iter().map(|cap| self.maximum(cap, clause, names_who));
                 rules.extend(maxima.map(|rule| Rule { scope: scope.clone(), ..rule }));
-            } else if self.whose == Whose::Own {
+            }
+            if !clause.doses.is_empty() && self.whose == Whose::Own {
                 for (at, rule) in rules.iter_mut().enumerate().skip(regimen).filter(|(_, rule)| !rule.is_maximum()) {
                     if at >= start || rule.caps.is_empty() {
                         let caps = self.caps(Some(clause), rule);
@@ -275,8 +278,8 @@ impl Reader<'_> {
         let conditional = has(Cue::Hearsay) || has(Cue::With) || (has(Cue::Condition) && !names_who);
         let kind = Kind::Maximum(if conditional { Reach::Conditional } else { Reach::Free });
         let over = self.stated_over(cap).or(self.labelled.map(Over::Period));
-        let doubt = if self.is_own_cap(cap) { over.is_none().then_some(Doubt::Basis) } else { Some(Doubt::Mention) };
-        Rule { doubt, ..self.plain(cap, clause, kind, over.unwrap_or(Over::Dose)) }
+        let doubt = (!self.is_own_cap(cap)).then_some(Doubt::Mention);
+        Rule { doubt, bare: over.is_none(), ..self.plain(cap, clause, kind, over.unwrap_or(Over::Dose)) }
     }
 }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Over;
 use super::clause::Clause;
 use super::sentence::{Cue, Sentence};
-use crate::quantity::{Bound, DAY, Quantity, Role, Span, Unit};
+use crate::quantity::{Bound, DAY, HOUR, Quantity, Role, Span, Unit, WEEK};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Schedule {
@@ -45,6 +45,9 @@ impl Schedule {
 #[derive(Default, Clone)]
 pub(super) struct Timing {
     stated: Vec<Schedule>,
+    /// A "mỗi ngày" or "hàng tuần" with no count, apart from the amount.
+    each: Option<u32>,
+    either: bool,
     /// It says "chia", with or without a count.
     pub divided: bool,
     pub irregular: bool,
@@ -54,7 +57,9 @@ pub(super) struct Timing {
 impl Timing {
     pub fn of(sentence: &Sentence, clause: &Clause) -> Self {
         let Some(dose) = clause.doses.first() else { return Self::default() };
-        let turns = |at: &usize| matches!(sentence.cue(*at), Some(Cue::Then | Cue::Raise | Cue::Adjust | Cue::With));
+        let turns = |at: &usize| {
+            matches!(sentence.cue(*at), Some(Cue::Then | Cue::Raise | Cue::Step | Cue::Adjust | Cue::With))
+        };
         let own = |at: &usize| *at >= dose.at.end && sentence.brackets[*at] == sentence.brackets[dose.at.start];
         // What follows a maximum on another basis is that maximum's schedule.
         let foreign = |cap: &&&Quantity| own(&cap.at.start) && cap.basis.period != dose.basis.period;
@@ -67,15 +72,23 @@ impl Timing {
 
         let mut timing = Self {
             stated: Vec::new(),
+            each: None,
+            either: sentence.has(places().filter(|at| *at >= dose.at.end), Cue::Or),
             divided: sentence.has(places().filter(|at| *at >= dose.at.end), Cue::Divided),
             irregular: sentence.has(places(), Cue::AsNeeded),
             total: sentence.has(sentence.lead_in(dose.at.start, &[",", ";"]), Cue::Total),
         };
         for q in sentence.quantities.iter().filter(|q| clause.holds(q) && within.contains(&q.at.start)) {
-            timing.add(q, dose);
+            let is_worded =
+                q.role == Role::Interval && sentence.tokens[q.at.start].is_any(&["moi", "hang", "trong", "lieu"]);
+            match q.minutes_apart().and_then(|apart| apart.low.to_u32()).filter(|apart| is_worded && *apart >= DAY) {
+                Some(period) => timing.each = timing.each.max(Some(period)),
+                None => timing.add(q, dose),
+            }
         }
         if sentence.has(places(), Cue::SetDays) {
             timing.stated.retain(|schedule| schedule.cycle().is_none_or(|cycle| cycle <= DAY.into()));
+            timing.irregular = true;
         }
         timing
     }
@@ -103,26 +116,45 @@ impl Timing {
     }
 
     pub fn is_silent(&self) -> bool {
-        self.stated.is_empty() && !self.divided
+        self.stated.is_empty() && self.each.is_none() && !self.divided
+    }
+
+    /// "Ngày 1 lần hoặc tuần 3 lần" is two regimens.
+    pub fn alternatives(&self) -> Vec<Self> {
+        let by = |period: u32| move |schedule: &Schedule| matches!(schedule, Schedule::Times(_, Some(own)) if *own == period);
+        let only = |period| Self { stated: self.stated.iter().copied().filter(by(period)).collect(), ..self.clone() };
+        let both = [DAY, WEEK].map(only);
+        if self.either && both.iter().all(|way| !way.stated.is_empty()) { both.into() } else { vec![self.clone()] }
     }
 
     /// `labelled` is the period that a label gives to the amounts under it. None when the words disagree.
     pub fn settle(&self, dose: &Quantity, labelled: Option<u32>) -> Option<(Over, Schedule)> {
         let longest = self.stated.iter().copied().rev().max_by_key(|schedule| schedule.cycle()).unwrap_or_default();
         let long_cycle = longest.cycle().and_then(|cycle| cycle.to_u32()).filter(|cycle| *cycle >= DAY);
+        let is_plain = self.stated.is_empty() && !self.divided;
+        let named = self.each.or(labelled);
+        // "3 ngày mỗi tuần" is a schedule that no line of ours could repeat.
+        let shortest = dose.basis.period.or(longest.cycle().and_then(|cycle| cycle.to_u32()));
+        if !self.divided && self.each.zip(shortest).is_some_and(|(each, own)| each >= WEEK && own < each) {
+            return None;
+        }
         let period = match (dose.basis.dose, dose.basis.period) {
-            (true, Some(period)) if self.is_silent() => {
-                return Some((Over::Dose, Schedule::Times(Span::of(1), Some(period))));
+            // "5 mg/kg/8 giờ" is a dose every 8 hours, and no rate of infusion.
+            (_, Some(period)) if is_plain && is_interval(period) => {
+                return Some((Over::Dose, Schedule::Every(Span::of(period / HOUR), Unit::Hour)));
+            }
+            (true, period) if is_plain => {
+                let once_in = |period| Schedule::Times(Span::of(1), Some(period));
+                return Some((Over::Dose, period.or(self.each).map_or(Schedule::Unstated, once_in)));
             }
             (true, Some(period)) if self.divided => Some(period),
             (true, None) if self.divided => return self.parts(None).map(|_| (Over::Dose, self.per_dose(longest))),
             (true, _) => return Some((Over::Dose, self.per_dose(longest))),
             (false, Some(period)) => Some(period),
-            (false, None) if self.divided || self.total => long_cycle.or(labelled),
-            (false, None) if self.is_silent() && labelled.is_some() => labelled,
+            (false, None) if self.divided || self.total => long_cycle.or(named),
+            (false, None) if is_plain && named.is_some() => named,
             (false, None) => {
-                let repeats =
-                    labelled.and_then(|period| longest.doses_in(period)).is_some_and(|n| n.high > Decimal::ONE);
+                let repeats = named.and_then(|period| longest.doses_in(period)).is_some_and(|n| n.high > Decimal::ONE);
                 return (!repeats).then(|| (Over::Dose, self.per_dose(longest)));
             }
         };
@@ -154,7 +186,7 @@ impl Timing {
             _ => None,
         });
         let spaced = self.stated.iter().filter(|schedule| matches!(schedule, Schedule::Every(..)));
-        // "mỗi ngày" and "12 giờ" in a weekly dose name no count.
+        // The "12 giờ" between the parts of a weekly dose names no count.
         let within_a_day = period.filter(|period| *period == DAY);
         let spaced = spaced.filter_map(|every| every.doses_in(within_a_day?)).filter(|n| n.high > Decimal::ONE);
         let count = match (counted.reduce(union), spaced.reduce(union)) {
@@ -163,4 +195,8 @@ impl Timing {
         };
         (count.low.is_integer() && count.high.is_integer() && count.low <= count.high).then_some(count)
     }
+}
+
+fn is_interval(period: u32) -> bool {
+    (4 * HOUR..WEEK).contains(&period) && period != DAY && period.is_multiple_of(HOUR)
 }

@@ -84,8 +84,7 @@ fn has_weekly_cap(rule: &Rule) -> bool {
 /// What an amount on one basis is multiplied by to give the most on another. None for a rate of infusion.
 fn multiple(from: Over, to: Over, schedule: Schedule) -> Option<Decimal> {
     match (from, to) {
-        (Over::Period(period), _) if period < DAY / 4 => None,
-        (Over::Period(short), Over::DAY) if short < DAY => Some(Decimal::from(DAY) / Decimal::from(short)),
+        (Over::Period(period), _) if period < DAY => None,
         (Over::Dose, Over::Period(period)) => {
             let count = schedule.doses_in(period).map_or(Decimal::ONE, |count| count.high.ceil());
             (count <= MOST_DOSES.into()).then_some(count)

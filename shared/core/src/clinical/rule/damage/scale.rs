@@ -104,7 +104,7 @@ impl Dose<'_> {
                 Some(Body::SquareMetre) => (kg * Decimal::from(4) + Decimal::from(7)) / (kg + Decimal::from(90)),
             };
             let doses = self.rule.schedule.doses_in(DAY).filter(|_| amount.over == Over::Dose && !self.rule.irregular);
-            let is_rate = matches!(amount.over, Over::Period(period) if period < DAY / 4);
+            let is_rate = matches!(amount.over, Over::Period(period) if period < DAY);
             let doses = doses.map_or(Decimal::ONE, |count| count.high.min(Decimal::from(6)));
             in_base(amount).filter(|_| !is_rate)?.high.checked_mul(size)?.checked_mul(doses)
         };
