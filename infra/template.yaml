@@ -381,36 +381,19 @@ Resources:
       Events:
         Page:
           Type: Api
-          Properties:
-            RestApiId: !Ref Api
-            Method: get
-            Path: /
-            Auth: {Authorizer: NONE, AuthorizationScopes: []}
+          Properties: {RestApiId: !Ref Api, Method: get, Path: /, Auth: {Authorizer: NONE, AuthorizationScopes: []}}
         Health:
           Type: Api
-          Properties:
-            RestApiId: !Ref Api
-            Method: get
-            Path: /v1/health
-            Auth: {Authorizer: NONE, AuthorizationScopes: []}
+          Properties: {RestApiId: !Ref Api, Method: get, Path: /v1/health, Auth: {Authorizer: NONE, AuthorizationScopes: []}}
         Suggest:
           Type: Api
-          Properties:
-            RestApiId: !Ref Api
-            Method: get
-            Path: /v1/autocomplete
+          Properties: {RestApiId: !Ref Api, Method: get, Path: /v1/autocomplete}
         Drug:
           Type: Api
-          Properties:
-            RestApiId: !Ref Api
-            Method: get
-            Path: /v1/drugs/{id}
+          Properties: {RestApiId: !Ref Api, Method: get, Path: "/v1/drugs/{id}"}
         Description:
           Type: Api
-          Properties:
-            RestApiId: !Ref Api
-            Method: get
-            Path: /v1/openapi.json
+          Properties: {RestApiId: !Ref Api, Method: get, Path: /v1/openapi.json}
 
   AutocompleteLogs:
     Type: AWS::Logs::LogGroup

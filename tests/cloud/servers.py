@@ -19,7 +19,7 @@ from typing import Any
 
 import boto3
 
-from runtime_api import OFFLINE
+from runtime_api import OFFLINE, Function
 
 # For the SDK in this process too.
 os.environ.update(OFFLINE, AWS_DEFAULT_REGION=OFFLINE["AWS_REGION"])
@@ -125,11 +125,16 @@ def create_table(server: Server, name: str) -> dict[str, str]:
 
 @contextmanager
 def answering(respond: Callable[[str, Any], tuple[int, object]]) -> Iterator[str]:
-    """A JSON server in this process: `respond` takes a POST's path and body. Yields its address."""
+    """A JSON server in this process: `respond` takes a request's path and body. Yields its address."""
 
     class Handler(BaseHTTPRequestHandler):
+        def do_GET(self) -> None:
+            self.send(*respond(self.path, None))
+
         def do_POST(self) -> None:
-            status, reply = respond(self.path, json.loads(self.rfile.read(int(self.headers["content-length"]))))
+            self.send(*respond(self.path, json.loads(self.rfile.read(int(self.headers["content-length"])))))
+
+        def send(self, status: int, reply: object) -> None:
             body = json.dumps(reply).encode()
             self.send_response(status)
             self.send_header("content-type", "application/json")
@@ -161,3 +166,30 @@ def down() -> Iterator[str]:
     with socket.socket() as holder:
         holder.bind(("127.0.0.1", 0))
         yield f"http://127.0.0.1:{holder.getsockname()[1]}"
+
+
+@contextmanager
+def scripted_model(script: str) -> Iterator[dict[str, str]]:
+    """Yields the settings that reach it as Bedrock."""
+    with subprocess.Popen([ROOT / "target/debug/scripted-model", script], stdout=subprocess.PIPE, text=True) as process:
+        try:
+            assert process.stdout
+            url = process.stdout.readline().strip()
+            yield {"DUOCTHU_MODEL": "bedrock:anthropic.claude-sonnet-5", "AWS_ENDPOINT_URL_BEDROCK_RUNTIME": url}
+        finally:
+            process.kill()
+
+
+def function(name: str, env: Env) -> Function:
+    built = os.environ.get("DUOCTHU_FUNCTIONS")
+    return Function(Path(built, name, "bootstrap") if built else ROOT / "target/debug" / name, env)
+
+
+def event(name: str) -> Any:
+    return json.loads((ROOT / "events" / f"{name}.json").read_text())
+
+
+def create_bucket(server: Server, name: str) -> Any:
+    s3 = aws("s3", server)
+    s3.create_bucket(Bucket=name, CreateBucketConfiguration={"LocationConstraint": OFFLINE["AWS_REGION"]})
+    return s3

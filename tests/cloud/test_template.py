@@ -1,6 +1,7 @@
 """The template as CloudFormation would see it: transformed, linted, and then read."""
 
 import json
+import logging
 import re
 import subprocess
 import tempfile
@@ -12,6 +13,8 @@ from samtranslator.parser.parser import Parser
 from samtranslator.translator.translator import Translator
 from samtranslator.yaml_helper import yaml_parse
 from servers import ENV, ROOT, TOOLS, call, serve
+
+logging.getLogger("samtranslator").setLevel(logging.ERROR)
 
 ABSENT = object()
 PSEUDO = {"AWS::Region": "ap-southeast-1", "AWS::Partition": "aws", "AWS::StackName": "stack", "AWS::NoValue": ABSENT}
