@@ -11,8 +11,10 @@ use duocthu_core::text::{fold, slug, span_of, tokenize};
 use duocthu_ingest::lists;
 
 /// The synonyms that the questions use, each with its monograph's id. Model-labelled.
-const SYNONYMS: [(&str, &str); 17] = [
+const SYNONYMS: [(&str, &str); 19] = [
     ("aspirin", "acid_acetylsalicylic"),
+    ("d3", "vitamin_d_va_cac_thuoc_tuong_tu"),
+    ("k", "phytomenadion"),
     ("hydrochlorothiazide", "hydroclorothiazid"),
     ("methimazole", "thiamazol"),
     ("nacl", "natri_clorid"),
