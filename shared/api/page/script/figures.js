@@ -16,7 +16,7 @@ const FIGURE = new RegExp(
 /**
  * Keeps each figure on one line with its unit.
  * @param {string} text
- * @param {boolean} [stressed] Amounts of a drug are in bold.
+ * @param {boolean} [stressed] Amounts of a drug are in bold, but for those that go into a sum.
  * @returns {Child[]}
  */
 export function withFigures(text, stressed = false) {
@@ -24,7 +24,8 @@ export function withFigures(text, stressed = false) {
   const pieces = [...text.matchAll(FIGURE)].map(({ 0: figure, 1: amount, index }) => {
     const before = text.slice(from, index);
     from = index + figure.length;
-    return [before, h(stressed && amount ? "b" : "span", "whole", figure)];
+    const operand = /[×÷] $/.test(before) || /^ [×÷]/.test(text.slice(from, from + 2));
+    return [before, h(stressed && amount && !operand ? "b" : "span", "whole", figure)];
   });
   return [pieces, text.slice(from)];
 }

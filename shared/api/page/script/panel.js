@@ -17,6 +17,8 @@ export function openPanel(title, subtitle, ...content) {
   const top = h("div", "panel-top", h("div", "", heading, h("p", "muted", subtitle)), iconButton("close", WORDS.close, closePanel));
   fill(panel, top, content);
   if (!panel.open) panel[WIDE_SCREEN.matches ? "show" : "showModal"]();
+  // Opening beside the answer narrows it, which can move what was clicked out of view.
+  if (WIDE_SCREEN.matches) panelOpener?.scrollIntoView({ block: "nearest" });
   heading.focus();
 }
 

@@ -58,7 +58,7 @@ export function replyCard(reply, question, retry) {
   const notices = reply.notices.filter(({ code, text }) => code !== "demo_formulary" && !said(text) && !plain?.includes(text));
   return cardOf(
     outcome,
-    notices.map(({ text }) => h("p", "notice", text)),
+    notices.map(({ text }) => h("p", "notice lines", text)),
     blocks.map((block) => blockOf(block, reply)),
     plain && h("p", "lines", plain),
     outcome === "outage" ? outageEnd(retry) : reply.answer !== null && footerOf(reply, question),
@@ -73,7 +73,11 @@ function markOf(name, words) {
 /** @param {Block} block @param {Reply} reply */
 function blockOf(block, reply) {
   const { kind, title } = block;
-  if (kind === "heading") return [h("h3", "", title), citedLines(block, reply)];
+  if (kind === "heading") {
+    // Under a pair's own heading, the others only say whose monograph is quoted.
+    const minor = reply.pairs.length > 0 && title.startsWith(WORDS.reader);
+    return [h("h3", minor ? "label" : "", title), citedLines(block, reply)];
+  }
   const marked = BLOCK_MARKS[kind];
   const mark = marked && markOf(...marked);
   const lines = citedLines(block, reply, kind === "dose" || kind === "calculation");

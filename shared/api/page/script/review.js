@@ -1,17 +1,15 @@
 // The review view: a pasted prescription, and what the book says of it.
 
 import { Refusal, failureOf, fetchReview } from "./api.js";
-import { citationsAt, citedLines } from "./citation.js";
-import { announce, button, fill, h, icon, setTitle } from "./dom.js";
-import { pairGrid, pairQuotes } from "./pairs.js";
+import { announce, button, fill, h, setTitle } from "./dom.js";
 import { closePanel } from "./panel.js";
 import { outageCard } from "./reply.js";
+import { reportOf, summaryOf } from "./report.js";
 import { SETTINGS } from "./settings.js";
 import { keep, recall } from "./storage.js";
-import { lengthProblem, whereIs } from "./text.js";
-import { FINDINGS, SAMPLE_PRESCRIPTION, SAY, WORDS } from "./words.js";
+import { lengthProblem } from "./text.js";
+import { SAMPLE_PRESCRIPTION, SAY, WORDS } from "./words.js";
 
-const GRAVE_FINDINGS = ["allergy", "contraindication", "above_maximum", "wrong_frequency", "duplicate_ingredient"];
 const BLANK_PRESCRIPTION = { prescription: "", patient: "" };
 
 /** @returns {View} */
@@ -111,52 +109,4 @@ export function createReview() {
 function requestProblem({ prescription, patient }) {
   if (!prescription.trim()) return WORDS.emptyPrescription;
   return lengthProblem(prescription, SETTINGS.limits.prescription) || lengthProblem(patient, SETTINGS.limits.message);
-}
-
-/** @param {Review} review */
-function summaryOf({ findings, pairs }) {
-  /** @param {string} status */
-  const count = (status) => pairs.filter((pair) => pair.status === status).length;
-  return SAY.reviewSummary(findings.length, count("mentioned"), count("not_checked"));
-}
-
-/** @param {Reviewed} reviewed */
-function reportOf({ request, review, at }) {
-  const notices = review.notices.filter(({ code }) => !["demo_formulary", "silence_is_not_safety"].includes(code));
-  const unknown = review.items.filter(({ status }) => status === "unknown");
-  const quotes = pairQuotes(review);
-  const when = new Date(at).toLocaleString("vi-VN", { dateStyle: "short", timeStyle: "short" });
-  const title = h("div", "", h("h2", { tabindex: -1 }, WORDS.result), h("p", "muted", summaryOf(review)));
-  return [
-    h("div", "titled", title, button("plain", () => print(), icon("print"), WORDS.print)),
-    h("p", "", h("b", "", `${WORDS.patient}: `), request.patient.trim() || WORDS.noPatientGiven),
-    notices.map(({ text }) => h("p", "notice", text)),
-    unknown.length > 0 && h("p", "notice gap", SAY.unreviewed(unknown.map(({ text }) => text).join("; "))),
-    h("h3", "", WORDS.findings),
-    review.findings.length ? review.findings.map((finding) => findingOf(finding, review)) : h("p", "notice", WORDS.noFindings),
-    review.pairs.length > 0 && [h("h3", "", WORDS.pairs), pairGrid(review)],
-    h("h3", "", WORDS.items),
-    h("ul", "card items", review.items.map(itemOf)),
-    quotes.length > 0 && [h("h3", "", WORDS.pairQuotes), quotes],
-    h("p", "muted signed", `${review.source.edition} · ${when}`),
-  ];
-}
-
-/** @param {ReviewItem} item */
-function itemOf({ text, names, status }) {
-  const read = status === "unknown" ? h("span", "mark alert", icon("alert"), WORDS.unknownItem) : h("span", "read", names.join(" + "));
-  return h("li", "", h("span", "", text), " ", read);
-}
-
-/** @param {Finding} finding @param {Review} review */
-function findingOf(finding, review) {
-  const weight = GRAVE_FINDINGS.includes(finding.kind) ? "warning" : finding.kind === "dose_not_checked" ? "unchecked" : "caution";
-  const places = citationsAt(review, finding.citations).map((citation) => `[${citation.index}] ${whereIs(citation)}`);
-  return h(
-    "div",
-    `block finding ${weight}`,
-    h("p", "label", FINDINGS[finding.kind] ?? finding.kind),
-    citedLines(finding, review),
-    places.length > 0 && h("p", "muted on-paper", places.join("; ")),
-  );
 }

@@ -71,6 +71,7 @@ interface Reply extends Cited {
   context: Context;
   generated: boolean;
   blocks: Block[];
+  pairs: Pair[];
 }
 
 interface ChatRequest { message: string; conversation_id?: string; request_id: string; style?: string; forget: string[] }

@@ -46,7 +46,7 @@ export const WORDS = {
   demoWords: "Trích bản minh họa",
   listWords: "Trích danh mục tương tác",
   modelWords: "AI diễn đạt, đã đối chiếu với sách",
-  codeWords: "Chương trình tính",
+  codeWords: "Phép tính",
   warning: "Cảnh báo",
   hospitalNotice: "Thông báo của bệnh viện",
   mended: "Đã được đơn vị vận hành hiệu đính",
@@ -75,6 +75,7 @@ export const WORDS = {
   prescription: "Đơn thuốc",
   prescriptionHint: "Dán đơn vào đây, mỗi thuốc một dòng, kèm hàm lượng và cách dùng",
   patientOptional: "Người bệnh (nếu có)",
+  patientAsTyped: "Thông tin người bệnh đã nhập",
   patientHint: "Tuổi, cân nặng, creatinin, dị ứng, bệnh kèm theo",
   runReview: "Rà soát",
   reviewing: "Đang rà soát…",
@@ -84,11 +85,12 @@ export const WORDS = {
   emptyPrescription: "Hãy dán đơn thuốc trước.",
   stale: "Đơn hoặc người bệnh đã được sửa. Kết quả dưới đây là của lần rà soát trước.",
   result: "Kết quả rà soát",
-  noPatientGiven: "không có thông tin, nên chưa xét dị ứng, bệnh kèm theo, thai kỳ và chức năng thận",
   items: "Các dòng trong đơn",
   unknownItem: "Không có chuyên luận",
   findings: "Điểm cần lưu ý",
+  graveFindings: "Cần xem lại trước khi dùng",
   noFindings: "Không phát hiện điểm nào trong phạm vi đã rà soát. Điều đó không có nghĩa là đơn an toàn.",
+  reviewLimits: "Kết quả không thay cho việc duyệt đơn của dược sĩ.",
   pairs: "Từng cặp thuốc",
   drug: "Thuốc",
   pairQuotes: "Sách viết gì về các cặp",
@@ -136,9 +138,11 @@ export const SAY = {
   allergies: (list) => `dị ứng ${list}`,
   /** @param {string} lines */
   unreviewed: (lines) => `Không có chuyên luận nên chưa rà soát được đầy đủ: ${lines}`,
-  /** @param {number} findings @param {number} mentioned @param {number} unchecked */
-  reviewSummary: (findings, mentioned, unchecked) =>
-    `${findings} điểm cần lưu ý · ${mentioned} cặp được nhắc tới${unchecked ? ` · ${unchecked} cặp chưa kiểm tra được` : ""}`,
+  /** @param {number} findings @param {number} mentioned @param {number} against @param {number} unchecked */
+  reviewSummary: (findings, mentioned, against, unchecked) =>
+    `${findings} điểm cần lưu ý · ${mentioned} cặp được nhắc tới` +
+    (against ? `, trong đó ${against} cặp chống chỉ định hoặc khuyên tránh` : "") +
+    (unchecked ? ` · ${unchecked} cặp chưa kiểm tra được` : ""),
 };
 
 /** @type {Record<string, string>} */
@@ -176,10 +180,10 @@ export const FINDINGS = {
   allergy: "Dị ứng",
   contraindication: "Chống chỉ định",
   above_maximum: "Vượt liều tối đa",
-  wrong_frequency: "Sai tần suất dùng",
+  wrong_frequency: "Sai nhịp dùng",
   duplicate_ingredient: "Trùng hoạt chất",
   duplicate_class: "Trùng nhóm thuốc",
-  pregnancy: "Thai kỳ",
+  pregnancy: "Mang thai",
   breastfeeding: "Cho con bú",
   renal: "Chức năng thận",
   precaution: "Thận trọng",
