@@ -1,6 +1,10 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { after, test } from "node:test";
-import { DESKTOP, PHONE, assertShows, assertUsable, clipboard, launch, press, visit } from "./browser.js";
+import { DESKTOP, PHONE, ask, assertShows, assertUsable, clipboard, launch, press, visit } from "./browser.js";
 import { serve } from "./servers.js";
 
 const [server, browser] = await Promise.all([serve(), launch()]);
@@ -87,6 +91,25 @@ test("a near miss or a dead link opens no other monograph", async (t) => {
   await page.keyboard.press("Enter");
   await page.getByText("Hãy chọn một tên").waitFor();
   assert.ok(page.url().endsWith("/khong_co"));
+});
+
+test("a pack has no demo banner, and its damaged text is shown nowhere", async (t) => {
+  const folder = mkdtempSync(join(tmpdir(), "duocthu-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  const [source, pack] = [join(folder, "book.md"), join(folder, "book.pack")];
+  const doses = "Người lớn: Uống 500 1 000 mg mỗi lần.\n\nNgười lớn: Tối đa 3 g/ngày.";
+  writeFileSync(source, `<!-- page 7 -->\n\n# THUMAZOL\n\n## Chỉ định\n\nSốt.\n\n## Liều lượng và cách dùng\n\n${doses}\n`);
+  execFileSync(process.env.DUOCTHU_BIN, ["ingest", source, "--out", pack], { stdio: "pipe" });
+  const own = await serve(["--pack", pack]);
+  t.after(own.stop);
+
+  const page = await visit(t, browser, own.url);
+  const card = await ask(page, "Liều thumazol cho người lớn?");
+  await assertShows(card, /Cần đối chiếu bản in[^]*tr\. 7[^]*Nguyên văn sách/);
+  await press(card.locator(".quarantine"), /^Nguồn/);
+  await page.locator(".cited.held").waitFor();
+  assert.doesNotMatch(await page.locator("body").innerText(), /1 000|minh họa/);
+  await assertUsable(page);
 });
 
 test("a chosen theme outranks the system's after a reload", async (t) => {

@@ -92,7 +92,7 @@ export function createChat() {
 
   update();
   if (conversation.waiting) conversation.send(conversation.waiting);
-  const dock = h("div", "dock", h("div", "column", h("div", "in-force", patient, restarter), composer.element));
+  const dock = h("div", "dock", h("div", "column", h("div", "in-force", restarter, patient), composer.element));
   return {
     element: h("div", "view chat", h("div", "scroller", thread), dock),
     show() {

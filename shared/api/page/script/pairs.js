@@ -62,7 +62,7 @@ export function pairGrid(review) {
       const pair = column < row && pairs.get([name, other].sort().join("\n"));
       return h("td", "", pair && cellOf(pair, review));
     });
-    return h("tr", "", h("th", { scope: "row" }, h("b", "", `${row + 1}`), ` ${name}`), cells);
+    return h("tr", "", h("th", { scope: "row" }, h("b", "", `${row + 1}`), `\u00a0${name}`), cells);
   });
   const head = h("thead", "", h("tr", "", h("th", { scope: "col" }, WORDS.drug), heads));
   const table = h("table", columns.length > MOST_NAMED_COLUMNS ? "numbered" : "", head, h("tbody", "", rows));
