@@ -150,6 +150,16 @@ test("markup in a question or an answer stays text, and a model's words are mark
   await assertUsable(page);
 });
 
+test("an amount is stressed with its whole range and basis", async (t) => {
+  const page = await visit(t, browser, server.url);
+  const amounts = ["5 đến 10 mg mỗi tuần", "1 000 - 1 500 mg/m²/24 giờ", "0,5 ml/kg"];
+  const text = `Thử ${amounts.join(", rồi ")}; bé 16 kg.`;
+  await amend(page, "/v1/chat", (reply) => reply.blocks.push({ kind: "dose", title: "", text, citations: [] }));
+  const dose = (await ask(page, CONTRAINDICATIONS)).locator(".dose");
+  assert.deepEqual(await dose.locator("b").allInnerTexts(), amounts);
+  assert.equal(await dose.innerText(), text);
+});
+
 test("a page image frames the cited passage", async (t) => {
   const page = await visit(t, browser, server.url);
   const body = await page.screenshot({ clip: { x: 0, y: 0, width: 400, height: 600 } });

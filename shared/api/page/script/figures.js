@@ -3,13 +3,13 @@
 import { h } from "./dom.js";
 
 const DIGITS = String.raw`\d(?:[,.]?\d| (?=\d{3}(?!\d))\d){0,12}`;
-const BASIS = String.raw`(?: ?/ ?(?:${DIGITS} ?)?\p{L}{1,9}[²2]?){0,3}`;
+const BASIS = String.raw`(?: ?/ ?(?:${DIGITS} ?)?\p{L}{1,9}[²2]?){0,3}(?: mỗi (?:kg|tuần|ngày|lần))?`;
 const AMOUNT_UNITS = "mg|g|gam|microgam|mcg|µg|ml|viên|gói|ống|IU|đvqt|đơn vị|mmol|mEq";
 const OTHER_UNITS = "kg|tuổi|tháng|tuần|ngày|giờ|phút|lần|lít|µmol|micromol|%";
 
 /** A number or a range, its unit, and its whole basis: stressing "15 mg" of "15 mg/kg" would mislead. */
 const FIGURE = new RegExp(
-  String.raw`(?<![\p{L}\d,./])${DIGITS}(?: ?[-–] ?${DIGITS})? ?(?:(${AMOUNT_UNITS})|${OTHER_UNITS})${BASIS}(?![\p{L}\d])`,
+  String.raw`(?<![\p{L}\d,./])${DIGITS}(?: ?(?:[-–]|đến|tới|hoặc) ?${DIGITS})? ?(?:(${AMOUNT_UNITS})|${OTHER_UNITS})${BASIS}(?![\p{L}\d])`,
   "gu",
 );
 
