@@ -11,6 +11,7 @@ pub const UNLABELLED_AUDIENCE: &str = "người lớn (đoạn này không ghi �
 pub const DIALYSIS: &str = "người bệnh thẩm phân";
 pub const ADULTS_ONLY: &str = "Liều không ghi đối tượng là liều người lớn, không dùng cho trẻ em.";
 pub const ADULT_RULE_FOLLOWS: &str = "Liều người lớn mà chuyên luận dẫn tới:";
+pub const UNADJUSTED_FOLLOWS: &str = "Liều thông thường, chưa chỉnh theo chức năng thận, gan:";
 pub const NO_MAXIMUM: &str =
     "Các đoạn phù hợp trong mục liều không ghi rõ liều tối đa. Dưới đây là các mức liều có nêu.";
 pub const NO_NEWBORN_RULE: &str = "Chuyên luận không nêu liều riêng cho trẻ sơ sinh trong trường hợp này. Liều dưới đây ghi \
@@ -86,6 +87,14 @@ pub fn no_rule(drug: &str, who: &Patient, asked: &[Route]) -> String {
         "Không tự suy ra từ liều của đối tượng hay đường dùng khác; hãy xem toàn bộ mục liều hoặc tờ hướng dẫn sử dụng."
     };
     format!("Chuyên luận {drug} không nêu liều cho {}{route}. {advice}", patient(who))
+}
+
+pub fn no_rule_for_topic(drug: &str, who: &Patient, topic: &str) -> String {
+    format!(
+        "Chuyên luận {drug} có liều cho “{topic}”, nhưng không nêu cho {} trong trường hợp đang hỏi. Không tự suy ra từ liều \
+         của đối tượng hay chỉ định khác; hãy xem toàn bộ mục liều.",
+        patient(who)
+    )
 }
 
 pub fn route_unstated(asked: &[Route]) -> String {

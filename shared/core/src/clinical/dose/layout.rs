@@ -15,6 +15,8 @@ use crate::wording::dose as wording;
 /// In bytes: the most prose that stands beside a rule, and the most that follows all of them.
 const BESIDE: usize = 450;
 const AFTER: usize = 1_800;
+/// After more rules than this, their prose is left to the whole section.
+const FEW: usize = 4;
 const MOST_OFFERS: usize = 6;
 
 pub fn survey(draft: &mut Draft, drug: &Drug) -> LookupStatus {
@@ -29,8 +31,10 @@ pub fn survey(draft: &mut Draft, drug: &Drug) -> LookupStatus {
 }
 
 pub fn write(draft: &mut Draft, drug: &Drug, frame: &Frame, selection: &Selection) -> LookupStatus {
-    let mut page =
-        Page { draft, drug, frame, rest: selection.rest.clone(), sums: !selection.gaps.contains(&Gap::Newborn) };
+    // No sum is done on a rule that may not be this patient's.
+    let sums =
+        !selection.gaps.iter().any(|gap| matches!(gap, Gap::Newborn | Gap::Route | Gap::Topic { has_general: false }));
+    let mut page = Page { draft, drug, frame, rest: selection.rest.clone(), sums };
     for passage in &selection.limits {
         page.draft.quote(BlockKind::Warning, drug, passage);
     }
@@ -42,7 +46,11 @@ pub fn write(draft: &mut Draft, drug: &Drug, frame: &Frame, selection: &Selectio
         is_advice && passage.text.len() > BESIDE && !frame.dose_focus.contains(&DoseFocus::Adjustment)
     };
     let (later, first): (Vec<_>, Vec<_>) = selection.adjustments.iter().copied().partition(can_wait);
+    let is_adjusted = first.iter().any(|passage| passage.scope.is_renal() || passage.scope.has(Population::Hepatic));
     first.into_iter().for_each(|passage| page.quote(passage));
+    if is_adjusted && !selection.rules.is_empty() {
+        page.draft.note(wording::UNADJUSTED_FOLLOWS);
+    }
     selection.rules.iter().for_each(|rule| page.rule(rule));
     if !selection.borrowed.is_empty() {
         page.draft.note(wording::ADULT_RULE_FOLLOWS);
@@ -57,11 +65,7 @@ pub fn write(draft: &mut Draft, drug: &Drug, frame: &Frame, selection: &Selectio
         page.draft.note(wording::ADULTS_ONLY);
     }
     page.offer_the_rest();
-    if selection.gaps.contains(&Gap::Rule) && !page.cites_section() {
-        LookupStatus::NotFound
-    } else {
-        status(shown.iter())
-    }
+    if selection.rules.is_empty() && !page.cites_section() { LookupStatus::NotFound } else { status(shown.iter()) }
 }
 
 fn status<'p>(mut shown: impl Iterator<Item = &'p Arc<Passage>>) -> LookupStatus {
@@ -102,6 +106,7 @@ impl<'d> Page<'_, 'd> {
         let frame = self.frame;
         self.draft.note(match gap {
             Gap::Rule => wording::no_rule(&self.drug.named.name, &frame.patient, &frame.routes),
+            Gap::RuleForTopic => wording::no_rule_for_topic(&self.drug.named.name, &frame.patient, &frame.topic),
             Gap::Route => wording::route_unstated(&frame.routes),
             Gap::Topic { has_general } => wording::no_topic_rule(&frame.topic, has_general),
             Gap::Newborn => wording::NO_NEWBORN_RULE.to_owned(),
@@ -135,6 +140,7 @@ impl<'d> Page<'_, 'd> {
     /// The advice that stands under the rules' own labels, or all that there is for this patient when no rule does.
     fn prose(&mut self, selection: &Selection) {
         let is_child = self.frame.patient.is(Population::Child);
+        let is_narrow = selection.by_topic || selection.rules.len() <= FEW;
         let has_no_amounts = !self.drug.section(Section::Dosage).any(|passage| passage.scope.amount);
         let bears = |passage: &&Arc<Passage>| {
             let scope = &passage.scope;
@@ -142,8 +148,12 @@ impl<'d> Page<'_, 'd> {
             let is_under_rule = selection.rules.iter().any(|rule| rule.scope.indications == scope.indications);
             let is_for_child =
                 is_child && scope.is_for_children_only() && scope.routes.is_empty() && scope.indications.is_empty();
-            let is_all = selection.rules.is_empty() && (is_for_child || has_no_amounts);
-            !is_rule(passage) && !scope.is_special() && (is_all || (is_named && is_under_rule && !scope.giving))
+            let is_by_route =
+                scope.routes.iter().any(|route| self.frame.routes.contains(route)) && scope.routes.len() < 3;
+            let is_all = selection.rules.is_empty() && (is_for_child || is_by_route || has_no_amounts);
+            !is_rule(passage)
+                && !scope.is_special()
+                && (is_all || (is_narrow && is_named && is_under_rule && !scope.giving))
         };
         let mut room = AFTER;
         for passage in self.rest.iter().copied().filter(bears).collect::<Vec<_>>() {

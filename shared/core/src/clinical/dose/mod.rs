@@ -3,6 +3,7 @@
 //! `selection` picks the passages by patient, route and use, `gate` asks for what that choice turns on, and `layout`
 //! puts them in the order that a reader needs.
 
+mod adjustment;
 mod audience;
 mod gate;
 mod layout;

@@ -12,14 +12,18 @@ use crate::vocabulary::{Population, Section};
 
 /// Rules for single diseases are shown beside the general rule while all of them fit in this many bytes.
 const SIDE_BY_SIDE: usize = 2_000;
+/// Among more rules for single diseases than this, an amount under no label is more likely a remark than a general rule.
+const FEW_RULES: usize = 6;
 
-type Passages<'d> = Vec<&'d Arc<Passage>>;
+pub type Passages<'d> = Vec<&'d Arc<Passage>>;
 
 /// What the book does not say.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Gap {
     /// No rule for this patient by this route.
     Rule,
+    /// The book doses this disease, but not for this patient.
+    RuleForTopic,
     /// The rules shown name no route.
     Route,
     Topic {
@@ -57,7 +61,7 @@ fn is_dose(passage: &Passage) -> bool {
     is_rule(passage) && (passage.scope.amount || passage.scope.as_adult)
 }
 
-fn is_general(passage: &Passage) -> bool {
+pub fn is_general(passage: &Passage) -> bool {
     passage.scope.indications.is_empty()
 }
 
@@ -69,7 +73,7 @@ impl<'d> Selection<'d> {
         let topic = Topic::new(drug, &frame.topic);
         let mut selection = Self::default();
         let candidates = selection.candidates(drug, frame, patient, &section, &fitting);
-        selection.choose_rules(candidates, frame, &topic);
+        selection.choose_rules(candidates, &section, frame, &topic);
         if !section.iter().any(|passage| passage.scope.amount) {
             // The section doses in words alone, and is shown as prose.
             selection.gaps.clear();
@@ -111,7 +115,7 @@ impl<'d> Selection<'d> {
         if !frame.routes.is_empty() && !rules.iter().all(is_routed) && !wants::is_ordinary(drug, &frame.routes) {
             let has_routed =
                 section.iter().any(|p| is_routed(p) && goes_by(p, &frame.routes) && is_dose(p) && !p.scope.giving);
-            if has_routed || !wants::is_named(drug, &frame.routes) {
+            if has_routed || !wants::may_be_injected(drug, &frame.routes) {
                 rules.retain(is_routed);
             } else {
                 self.gaps.push(Gap::Route);
@@ -120,44 +124,51 @@ impl<'d> Selection<'d> {
         rules
     }
 
-    fn choose_rules(&mut self, candidates: Passages<'d>, frame: &Frame, topic: &Topic) {
-        let matched = topic.best(&candidates);
+    fn choose_rules(&mut self, candidates: Passages<'d>, section: &Passages<'d>, frame: &Frame, topic: &Topic) {
+        let headed: Passages =
+            section.iter().copied().filter(|p| is_dose(p) && !p.scope.is_special() && topic.heads(p)).collect();
+        let mut matched = topic.best(&candidates);
+        if !headed.is_empty() && !matched.iter().any(|passage| topic.heads(passage)) {
+            // The disease has a rule for someone else. Another disease's rule that mentions it is no answer.
+            matched.retain(|passage| is_general(passage));
+        }
         let doses: Passages = candidates.into_iter().filter(|passage| is_dose(passage)).collect();
-        let is_usual = |passage: &Passage| is_general(passage) && !passage.scope.giving && !passage.scope.ban;
-        let has_general = doses.iter().any(|passage| is_usual(passage));
+        let usual = usual_rules(&doses);
         self.by_topic = !matched.is_empty();
         if self.by_topic {
-            // The rest of a matching rule, and the general rule's maximum.
-            let belongs = |passage: &Passage| {
-                let own = &passage.scope;
-                let is_part = |other: &&Arc<Passage>| {
-                    let is_named = own.indications.iter().any(|use_| !other.labels.contains(use_));
-                    other.scope.indications == own.indications
-                        && (other.labels == passage.labels || is_named || wants::speaks_of(passage, DoseFocus::Maximum))
-                };
-                let shares_route = || matched.iter().any(|other| goes_by(passage, &other.scope.routes));
-                matched.iter().any(is_part)
-                    || (is_general(passage) && shares_route() && wants::speaks_of(passage, DoseFocus::Maximum))
-            };
-            let more: Passages = doses.into_iter().filter(|p| !has(matched.iter().copied(), p) && belongs(p)).collect();
-            self.rules = matched.into_iter().chain(more).collect();
-            return;
-        }
-        if doses.is_empty() {
+            self.rules = with_their_parts(matched, &doses);
+            // A child past the band of the disease's main rule is left with its rarer forms.
+            let main = headed
+                .iter()
+                .find(|passage| passage.scope.is_for_children_only())
+                .filter(|_| frame.patient.is(Population::Child));
+            let is_missed = main.is_some_and(|main| {
+                self.rules
+                    .iter()
+                    .all(|rule| !is_general(rule) && rule.scope.indications.first() != main.scope.indications.first())
+            });
+            if is_missed && main.is_some_and(|main| goes_by(main, &frame.routes)) && !usual.is_empty() {
+                self.gaps.push(Gap::Topic { has_general: true });
+                self.rules.splice(0..0, usual);
+            }
+        } else if doses.is_empty() {
             self.gaps = vec![Gap::Rule];
-            return;
+        } else if usual.is_empty() && !headed.is_empty() {
+            self.gaps = vec![Gap::RuleForTopic];
+        } else {
+            self.gaps.extend((!topic.is_empty()).then_some(Gap::Topic { has_general: !usual.is_empty() }));
+            let is_short = doses.iter().map(|passage| passage.text.len()).sum::<usize>() <= SIDE_BY_SIDE;
+            let wants_all = topic.is_empty() && !frame.dose_focus.contains(&DoseFocus::Usual);
+            let answers = |passage: &Passage| frame.dose_focus.iter().any(|focus| wants::speaks_of(passage, *focus));
+            // A general rule for injections does not stand for the doses by mouth.
+            let is_covered = |passage: &Passage| usual.iter().any(|rule| goes_by(rule, &passage.scope.routes));
+            let is_wanted = |passage: &&Arc<Passage>| {
+                is_general(passage)
+                    || (headed.is_empty() && !is_covered(passage))
+                    || (wants_all && (is_short || answers(passage)))
+            };
+            self.rules = doses.iter().copied().filter(is_wanted).collect();
         }
-        if !topic.is_empty() {
-            self.gaps.push(Gap::Topic { has_general });
-        }
-        let is_short = doses.iter().map(|passage| passage.text.len()).sum::<usize>() <= SIDE_BY_SIDE;
-        let wants_all = topic.is_empty() && !frame.dose_focus.contains(&DoseFocus::Usual);
-        let answers = |passage: &Passage| frame.dose_focus.iter().any(|focus| wants::speaks_of(passage, *focus));
-        self.rules = doses
-            .into_iter()
-            .filter(|p| !has_general || is_general(p) || (wants_all && (is_short || answers(p))))
-            .collect();
-        self.rules.sort_by_key(|passage| (passage.scope.giving, !is_general(passage)));
     }
 
     /// "Trẻ em" with no age is not written with newborns in mind.
@@ -188,6 +199,14 @@ impl<'d> Selection<'d> {
         // A pointer that holds other children's amounts too is too tangled to follow.
         let pointers =
             self.rules.iter().filter(|p| p.scope.as_adult && !p.scope.amount && patient.is(Population::Child));
+        // Where the child has an amount of its own, "như người lớn" is said of something else, such as monitoring.
+        let has_own = |pointer: &Passage| {
+            let is_own = |rule: &&Arc<Passage>| {
+                rule.scope.indications == pointer.scope.indications && rule.scope.routes == pointer.scope.routes
+            };
+            !pointer.scope.has_body_band() && self.rules.iter().any(|rule| rule.scope.amount && is_own(rule))
+        };
+        let pointers: Passages = pointers.copied().filter(|pointer| !has_own(pointer)).collect();
         for pointer in pointers {
             let is_adults = |passage: &&Arc<Passage>| {
                 let scope = &passage.scope;
@@ -210,81 +229,34 @@ impl<'d> Selection<'d> {
             }
         }
     }
+}
 
-    fn adjust(
-        &mut self,
-        section: &Passages<'d>,
-        fitting: &Passages<'d>,
-        frame: &Frame,
-        patient: &Patient,
-        topic: &Topic,
-    ) {
-        let groups = patient.populations();
-        let is_renal = Scope { populations: vec![Population::Renal], ..Scope::default() }.fits(patient) == Fit::Yes;
-        let has_state = is_renal || groups.iter().any(|group| !group.is_age_group() || *group == Population::Elderly);
-        let wants_all = !has_state && patient.clearance.is_none() && frame.dose_focus.contains(&DoseFocus::Adjustment);
-        let is_off_topic = |passage: &Passage| {
-            let is_beside_rule =
-                self.rules.iter().any(|rule| rule.scope.indications.first() == passage.scope.indications.first());
-            self.by_topic && !is_general(passage) && !is_beside_rule && !topic.names(passage) && passage.scope.amount
+/// The rules for no disease in particular.
+fn usual_rules<'d>(doses: &Passages<'d>) -> Passages<'d> {
+    let has_few = doses.iter().filter(|passage| !is_general(passage)).count() <= FEW_RULES;
+    let is_usual = |passage: &&Arc<Passage>| {
+        let scope = &passage.scope;
+        let is_firm = has_few || scope.age_groups().next().is_some() || wants::calls_itself_usual(passage);
+        is_general(passage) && !scope.giving && !scope.ban && is_firm
+    };
+    doses.iter().copied().filter(is_usual).collect()
+}
+
+/// Adds the rest of each matching rule, and the general rule's maximum.
+fn with_their_parts<'d>(matched: Passages<'d>, doses: &Passages<'d>) -> Passages<'d> {
+    let belongs = |passage: &&Arc<Passage>| {
+        let own = &passage.scope;
+        let is_maximum = || wants::speaks_of(passage, DoseFocus::Maximum);
+        let is_part = |other: &&Arc<Passage>| {
+            let is_named = own.indications.iter().any(|named| !other.labels.contains(named));
+            other.scope.indications == own.indications && (other.labels == passage.labels || is_named || is_maximum())
         };
-        let applies = |passage: &Passage| {
-            let scope = &passage.scope;
-            let is_of_age = scope.fits_age_of(patient) == Fit::Yes || !scope.has(Population::Elderly) || scope.either;
-            let has_it = scope.states().any(|state| groups.contains(&state)) || (scope.is_renal() && is_renal);
-            let is_other_treatment = scope.dialysis && !patient.dialysis && patient.clearance.is_some();
-            let in_band = scope.clearance.is_some() && patient.clearance.is_some();
-            scope.fits(patient) == Fit::Yes || (is_of_age && (has_it || in_band) && !is_other_treatment)
-        };
-        let (mut limits, mut adjustments) = (Vec::new(), Vec::new());
-        for passage in fitting.iter().copied().filter(|passage| !is_off_topic(passage)) {
-            let scope = &passage.scope;
-            let is_for_patient = (scope.is_special() || scope.is_for_children_only()) && applies(passage);
-            let is_beside = is_general(passage)
-                || self.rules.is_empty()
-                || self.rules.iter().any(|rule| rule.scope.indications == scope.indications);
-            if scope.ban && is_for_patient && (is_beside || scope.is_special()) {
-                limits.push(passage);
-            } else if scope.is_special() && (is_for_patient || wants_all || (topic.names(passage) && !self.by_topic)) {
-                adjustments.push(passage);
-            }
-        }
-        let is_exact = |scope: &Scope| (scope.clearance.is_some() || scope.dialysis) && scope.fits(patient) == Fit::Yes;
-        adjustments.sort_by_key(|p| {
-            (
-                !(p.scope.dialysis && patient.dialysis),
-                !is_exact(&p.scope),
-                !p.scope.is_renal() && p.scope.states().next().is_none(),
-            )
-        });
-        self.rules.retain(|rule| !has(limits.iter().copied(), rule));
-        let shown = || limits.iter().chain(&adjustments);
-        for state in [Population::Renal, Population::Hepatic] {
-            let (has_it, covers) = match state {
-                Population::Renal => (is_renal, shown().any(|passage| passage.scope.is_renal())),
-                _ => (groups.contains(&state), shown().any(|passage| passage.scope.has(state))),
-            };
-            let has_bands = state == Population::Renal
-                && patient.clearance.is_some()
-                && section.iter().any(|p| p.scope.clearance.is_some());
-            let is_outside = has_bands
-                && !section
-                    .iter()
-                    .any(|p| p.scope.clearance.zip(patient.clearance).is_some_and(|(band, value)| band.holds(value)));
-            if is_outside {
-                self.gaps.push(Gap::RenalBand);
-            } else if has_it && !covers {
-                self.gaps.push(Gap::Adjustment(state));
-            }
-        }
-        if adjustments.iter().any(|passage| topic.names(passage)) {
-            self.gaps.retain(|gap| !matches!(gap, Gap::Topic { .. }));
-        }
-        if adjustments.iter().any(|passage| passage.scope.amount) {
-            self.gaps.retain(|gap| *gap != Gap::Rule);
-        }
-        (self.limits, self.adjustments) = (limits, adjustments);
-    }
+        let shares_route = || matched.iter().any(|other| goes_by(passage, &other.scope.routes));
+        !has(matched.iter().copied(), passage)
+            && (matched.iter().any(is_part) || (is_general(passage) && shares_route() && is_maximum()))
+    };
+    let more: Passages = doses.iter().copied().filter(belongs).collect();
+    [matched, more].concat()
 }
 
 pub fn has<'p>(mut passages: impl Iterator<Item = &'p Arc<Passage>>, passage: &Arc<Passage>) -> bool {

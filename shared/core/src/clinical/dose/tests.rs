@@ -141,3 +141,27 @@ fn an_overdoses_amounts_say_whom_they_are_for() {
     let said: Vec<_> = overdose.passages.iter().map(|passage| audience(passage)).collect();
     assert_eq!(said, [None, Some(wording::UNLABELLED_AUDIENCE.into()), Some("trẻ em".into())]);
 }
+
+#[test]
+fn monitoring_as_for_adults_does_not_bring_the_adults_dose() {
+    let book = "Uống 7 mg.\nTrẻ em: 0,3 mg/kg. Xét nghiệm máu như người lớn.";
+    check(&reply(book, &child(60, 18)), &["0,3 mg/kg"], &["7 mg"]);
+}
+
+#[test]
+fn another_diseases_rule_does_not_answer_by_mentioning_this_one() {
+    let book = "*Người lớn:*\nSốt: 600 mg.\n*Trẻ em:*\nBệnh Still: Dùng 90 mg/kg đến khi hết sốt.";
+    check(&reply(book, &Frame { topic: "sốt".into(), ..child(60, 18) }), &["không nêu cho"], &["90 mg", "600 mg"]);
+}
+
+#[test]
+fn an_infection_is_found_by_its_site() {
+    let book = "Nhiễm khuẩn ở da, họng, tai: 340 mg.\nBệnh than: 880 mg.";
+    check(&reply(book, &Frame { topic: "viêm họng".into(), ..adult() }), &["340 mg"], &["880 mg"]);
+}
+
+#[test]
+fn a_dose_with_no_route_is_not_one_for_the_eye() {
+    let book = "Liều 80 mg/ngày.\nNhỏ mắt: Dùng dung dịch 0,5%.";
+    check(&reply(book, &Frame { routes: vec![Route::Eye], ..adult() }), &["0,5%"], &["80 mg"]);
+}

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::formulary::search::{Query, rank};
 use crate::formulary::{Drug, Passage};
+use crate::text::tokenize;
 use crate::vocabulary::Section;
 
 /// The share of the topic that is a match by itself, and the share that is one if a whole phrase of it stands there.
@@ -36,7 +37,18 @@ impl Topic {
                 add(passage, hit.coverage);
             }
         }
+        if let Some(site) = infected_site(words).filter(|_| matches.is_empty()) {
+            let lists_it =
+                |passage: &&Arc<Passage>| passage.scope.indications.iter().any(|label| lists_site(label, &site));
+            matches.extend(drug.section(Section::Dosage).filter(lists_it).map(|passage| (Arc::clone(passage), SOME)));
+        }
         Self { query, matches }
+    }
+
+    /// It stands under a label that names the topic.
+    pub fn heads(&self, passage: &Passage) -> bool {
+        self.names(passage)
+            && passage.scope.indications.iter().any(|label| self.query.coverage(label) >= self.coverage(passage) - TIE)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -56,10 +68,24 @@ impl Topic {
         let best = among.iter().map(|passage| self.coverage(passage)).fold(0.0, f32::max);
         let mut found: Vec<_> =
             among.iter().copied().filter(|p| best > 0.0 && self.coverage(p) >= best - TIE).collect();
-        let in_label = |passage: &Passage| {
-            passage.scope.indications.iter().map(|label| self.query.coverage(label)).fold(0.0, f32::max)
-        };
-        found.sort_by_cached_key(|passage| in_label(passage) < best - TIE);
+        found.sort_by_cached_key(|passage| !self.heads(passage));
         found
     }
+}
+
+/// The "họng" of "viêm họng".
+fn infected_site(topic: &str) -> Option<String> {
+    let tokens = tokenize(topic);
+    let head = tokens.iter().take_while(|token| token.is_any(&["viem", "nhiem", "khuan", "trung"])).count();
+    tokens.get(head).filter(|_| head > 0).map(|site| site.folded.to_string())
+}
+
+/// The book lists infections by site: "Nhiễm khuẩn ở tai, họng, da".
+fn lists_site(label: &str, site: &str) -> bool {
+    let tokens = tokenize(label);
+    let is_item = |at: usize| {
+        tokens[at - 1].is_any(&[",", "o", "-"]) && tokens.get(at + 1).is_none_or(|next| next.is_any(&[",", "va", "-"]))
+    };
+    tokens.first().is_some_and(|first| first.is("nhiem"))
+        && (1..tokens.len()).any(|at| tokens[at].is(site) && is_item(at))
 }

@@ -11,6 +11,7 @@ use crate::vocabulary::{Route, Section, routes_at};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Word {
     Focus(DoseFocus),
+    Usual,
     Oral,
     Injected,
 }
@@ -20,6 +21,7 @@ static WORDS: LazyLock<Phrases<Word>> = LazyLock::new(|| {
         "maximum" => Some(Word::Focus(DoseFocus::Maximum)),
         "initial" => Some(Word::Focus(DoseFocus::Initial)),
         "maintenance" => Some(Word::Focus(DoseFocus::Maintenance)),
+        "usual" => Some(Word::Usual),
         "oral" => Some(Word::Oral),
         "injected" => Some(Word::Injected),
         _ => None,
@@ -40,6 +42,15 @@ pub fn speaks_of(passage: &Passage, focus: DoseFocus) -> bool {
             .any(|text| says(&tokenize(text), Word::Focus(focus)))
 }
 
+pub fn calls_itself_usual(passage: &Passage) -> bool {
+    says(&tokenize(&passage.text), Word::Usual)
+}
+
+/// A dose that names no route may be for these: injections that the section says the drug is given by.
+pub fn may_be_injected(drug: &Drug, routes: &[Route]) -> bool {
+    routes.iter().all(|route| INJECTIONS.contains(route)) && is_named(drug, routes)
+}
+
 /// A dose that names no route is for the drug's ordinary one: by mouth if it has such a form, else by injection.
 pub fn is_ordinary(drug: &Drug, routes: &[Route]) -> bool {
     let has_forms = drug.section(Section::Forms).next().is_some();
@@ -58,7 +69,7 @@ pub fn is_ordinary(drug: &Drug, routes: &[Route]) -> bool {
 }
 
 /// The dosing section names one of these routes, and not as one to avoid.
-pub fn is_named(drug: &Drug, routes: &[Route]) -> bool {
+fn is_named(drug: &Drug, routes: &[Route]) -> bool {
     drug.section(Section::Dosage).any(|passage| {
         let tokens = tokenize(&passage.text);
         let is_denied =

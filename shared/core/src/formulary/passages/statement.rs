@@ -14,6 +14,7 @@ use crate::vocabulary::{Population, Route, Section};
 
 /// The most words in a phrase that names a use.
 const USE_WORDS: usize = 16;
+pub const EFFECT: &str = "tác dụng";
 
 #[derive(Debug, Clone, Default)]
 pub struct Statement {
@@ -31,6 +32,8 @@ pub struct Statement {
     pub per_body: bool,
     pub only_maximum: bool,
     pub has_maximum: bool,
+    /// It is an interaction that speaks of a drug's effect.
+    pub on_effect: bool,
     /// Its largest fixed amount, in its unit's base.
     pub largest: Option<Decimal>,
 }
@@ -38,7 +41,8 @@ pub struct Statement {
 impl Statement {
     pub fn read(block: &SourceBlock, range: Range<usize>) -> Self {
         if !matches!(block.section, Section::Dosage | Section::Overdose) {
-            return Self::default();
+            let on_effect = block.section == Section::Interactions && block.text[range].to_lowercase().contains(EFFECT);
+            return Self { on_effect, ..Self::default() };
         }
         let mut words = Words::of(&block.text[range.clone()]);
         point_to_adults(&mut words);
@@ -98,6 +102,7 @@ impl Statement {
             addressed: bound.first().is_some_and(|mention| words.opens(mention)),
             bigger: bound.iter().any(|mention| mention.what == What::Bigger),
             shared,
+            on_effect: false,
             has_amount: first.is_some() || is_local_dose,
             has_maximum: amounts.iter().any(|amount| amount.bound == Bound::Maximum),
             largest: amounts

@@ -70,6 +70,12 @@ impl Scope {
     }
 
     fn fits_age(&self, patient: &Patient, groups: &BTreeSet<Population>) -> Fit {
+        if self.age.is_none() && self.names_children() && self.has(Population::Elderly) && !self.has(Population::Adult)
+        {
+            // The young and the old are no single stretch of ages.
+            let alone = |group| Scope { populations: vec![group], ..Scope::default() }.fits_age(patient, groups);
+            return self.age_groups().map(alone).max().unwrap_or(Fit::Yes);
+        }
         let unlabelled = (self.amount && !self.giving).then(|| ages_of(Population::Adult));
         let Some(mut ages) = self.ages().or(unlabelled) else { return Fit::Yes };
         if let Some(months) = patient.age_months {

@@ -2,6 +2,7 @@
 
 use super::{Open, Outline};
 use crate::formulary::passages::label::{Kind, Label};
+use crate::formulary::passages::statement::EFFECT;
 
 fn is_in_line(open: &Open) -> bool {
     !open.label.alone && open.label.kind != Kind::Part
@@ -18,6 +19,12 @@ impl Outline<'_> {
             if piece.labels.first().is_none_or(|label| label.is_sentence) {
                 self.pop_while(|_, top| top.label.kind == Kind::Topic && top.has_sublabels && !top.has_text);
             }
+            // "Giảm tác dụng" heads only the paragraphs that speak of an effect.
+            let is_other =
+                piece.labels.is_empty() && piece.statement.as_ref().is_some_and(|statement| !statement.on_effect);
+            self.pop_while(|_, top| {
+                is_other && top.label.words <= 5 && top.label.kind == Kind::Topic && top.label.text.contains(EFFECT)
+            });
         }
         for label in &piece.labels {
             self.make_room_for(label);

@@ -1,0 +1,85 @@
+//! Picks what limits or changes the dose for this patient's age, kidneys, liver or pregnancy.
+
+use super::selection::{Gap, Passages, Selection, has, is_general};
+use super::topic::Topic;
+use crate::formulary::{Fit, Passage, Scope};
+use crate::patient::Patient;
+use crate::understand::{DoseFocus, Frame};
+use crate::vocabulary::Population;
+
+impl<'d> Selection<'d> {
+    pub(super) fn adjust(
+        &mut self,
+        section: &Passages<'d>,
+        fitting: &Passages<'d>,
+        frame: &Frame,
+        patient: &Patient,
+        topic: &Topic,
+    ) {
+        let groups = patient.populations();
+        let is_renal = Scope { populations: vec![Population::Renal], ..Scope::default() }.fits(patient) == Fit::Yes;
+        let has_state = is_renal || groups.iter().any(|group| !group.is_age_group() || *group == Population::Elderly);
+        let wants_all = !has_state && patient.clearance.is_none() && frame.dose_focus.contains(&DoseFocus::Adjustment);
+        let is_off_topic = |passage: &Passage| {
+            let is_beside_rule =
+                self.rules.iter().any(|rule| rule.scope.indications.first() == passage.scope.indications.first());
+            self.by_topic && !is_general(passage) && !is_beside_rule && !topic.names(passage) && passage.scope.amount
+        };
+        let applies = |passage: &Passage| {
+            let scope = &passage.scope;
+            let is_of_age = scope.fits_age_of(patient) == Fit::Yes || !scope.has(Population::Elderly) || scope.either;
+            let has_it = scope.states().any(|state| groups.contains(&state)) || (scope.is_renal() && is_renal);
+            let is_other_treatment = scope.dialysis && !patient.dialysis && patient.clearance.is_some();
+            let in_band = scope.clearance.is_some() && patient.clearance.is_some();
+            scope.fits(patient) == Fit::Yes || (is_of_age && (has_it || in_band) && !is_other_treatment)
+        };
+        let (mut limits, mut adjustments) = (Vec::new(), Vec::new());
+        for passage in fitting.iter().copied().filter(|passage| !is_off_topic(passage)) {
+            let scope = &passage.scope;
+            let is_for_patient = (scope.is_special() || scope.is_for_children_only()) && applies(passage);
+            let is_beside = is_general(passage)
+                || self.rules.is_empty()
+                || self.rules.iter().any(|rule| rule.scope.indications == scope.indications);
+            if scope.ban && is_for_patient && (is_beside || scope.is_special()) {
+                limits.push(passage);
+            } else if scope.is_special() && (is_for_patient || wants_all || (topic.names(passage) && !self.by_topic)) {
+                adjustments.push(passage);
+            }
+        }
+        let is_exact = |scope: &Scope| (scope.clearance.is_some() || scope.dialysis) && scope.fits(patient) == Fit::Yes;
+        adjustments.sort_by_key(|p| {
+            (
+                !(p.scope.dialysis && patient.dialysis),
+                !is_exact(&p.scope),
+                !p.scope.is_renal() && p.scope.states().next().is_none(),
+            )
+        });
+        self.rules.retain(|rule| !has(limits.iter().copied(), rule));
+        let shown = || limits.iter().chain(&adjustments);
+        for state in [Population::Renal, Population::Hepatic] {
+            let (has_it, covers) = match state {
+                Population::Renal => (is_renal, shown().any(|passage| passage.scope.is_renal())),
+                _ => (groups.contains(&state), shown().any(|passage| passage.scope.has(state))),
+            };
+            let has_bands = state == Population::Renal
+                && patient.clearance.is_some()
+                && section.iter().any(|p| p.scope.clearance.is_some());
+            let is_outside = has_bands
+                && !section
+                    .iter()
+                    .any(|p| p.scope.clearance.zip(patient.clearance).is_some_and(|(band, value)| band.holds(value)));
+            if is_outside {
+                self.gaps.push(Gap::RenalBand);
+            } else if has_it && !covers {
+                self.gaps.push(Gap::Adjustment(state));
+            }
+        }
+        if adjustments.iter().any(|passage| topic.names(passage)) {
+            self.gaps.retain(|gap| !matches!(gap, Gap::Topic { .. }));
+        }
+        if adjustments.iter().any(|passage| passage.scope.amount) {
+            self.gaps.retain(|gap| *gap != Gap::Rule);
+        }
+        (self.limits, self.adjustments) = (limits, adjustments);
+    }
+}
