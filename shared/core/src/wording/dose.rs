@@ -8,6 +8,7 @@ use crate::text::show_number;
 use crate::vocabulary::{Population, Route};
 
 pub const UNLABELLED_AUDIENCE: &str = "người lớn (đoạn này không ghi đối tượng)";
+pub const NO_AUDIENCE: &str = "đoạn này không ghi đối tượng";
 pub const DIALYSIS: &str = "người bệnh thẩm phân";
 pub const ADULTS_ONLY: &str = "Liều không ghi đối tượng là liều người lớn, không dùng cho trẻ em.";
 pub const ADULT_RULE_FOLLOWS: &str = "Liều người lớn mà chuyên luận dẫn tới:";

@@ -15,7 +15,12 @@ pub fn audience(passage: &Passage) -> Option<String> {
     let scope = &passage.scope;
     let mut groups: Vec<&str> = scope.age_groups().map(Population::title).collect();
     if groups.is_empty() {
-        groups.push(wording::UNLABELLED_AUDIENCE);
+        // An antidote's amount per kg may well be for any age.
+        groups.push(if passage.section == Section::Dosage {
+            wording::UNLABELLED_AUDIENCE
+        } else {
+            wording::NO_AUDIENCE
+        });
     }
     let states = scope.states().map(Population::title).chain(scope.dialysis.then_some(wording::DIALYSIS));
     Some(groups.into_iter().chain(states).collect::<Vec<_>>().join(", "))

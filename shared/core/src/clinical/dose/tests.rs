@@ -139,7 +139,7 @@ fn a_survey_shows_every_branch_under_its_label() {
 fn an_overdoses_amounts_say_whom_they_are_for() {
     let overdose = monograph(blocks(Section::Overdose, "Rửa dạ dày.\nCho 50 g than hoạt. Trẻ em dùng 1 g/kg."));
     let said: Vec<_> = overdose.passages.iter().map(|passage| audience(passage)).collect();
-    assert_eq!(said, [None, Some(wording::UNLABELLED_AUDIENCE.into()), Some("trẻ em".into())]);
+    assert_eq!(said, [None, Some(wording::NO_AUDIENCE.into()), Some("trẻ em".into())]);
 }
 
 #[test]

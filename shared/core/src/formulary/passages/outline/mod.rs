@@ -131,7 +131,10 @@ impl<'p> Outline<'p> {
             Some(place) => {
                 let outranks = label.emphasised && self.open.get(place).is_some_and(|old| !old.label.emphasised);
                 self.open.truncate(place);
-                self.pop_while(|_, top| outranks && top.label.rank() == 0);
+                let is_next_step = label.kind == Kind::Step && label.opens_paragraph;
+                self.pop_while(|_, top| {
+                    top.label.rank() == 0 && (outranks || (is_next_step && top.label.kind == Kind::Step))
+                });
             }
             None if under_fresh && label.kind == Kind::Topic => self.drop_outworn_topic(),
             None => self.pop_while(|outline, top| outline.ends(top, &label)),
