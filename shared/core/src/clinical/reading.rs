@@ -91,8 +91,7 @@ impl Reading {
         let mut lines: Vec<_> = lines.collect();
         if passage.section == Dosage {
             // A regimen of several drugs is no interaction, but a limit that another drug sets is one.
-            let limits = |line: &Line| line.has(Cue::Limits) || line.has(Cue::Forbids);
-            lines.retain(|(line, _)| limits(line) && line.has(Cue::Together));
+            lines.retain(|(line, _)| sets_a_limit(line));
         }
         let mut labels = Some(labels).filter(|_| passage.section != Dosage);
         for (line, span) in lines {
@@ -115,4 +114,14 @@ impl Reading {
         numbers.dedup();
         numbers
     }
+}
+
+/// The limit follows the other drug, or opens the sentence.
+fn sets_a_limit(line: &Line) -> bool {
+    const OPENING_WORDS: usize = 8;
+    let is_together = |&&(at, cue): &&(usize, Cue)| cue == Cue::Together && line.words[at] != ",";
+    line.cues.iter().find(is_together).is_some_and(|&(together, _)| {
+        let mut limits = line.cues.iter().filter(|(_, cue)| matches!(cue, Cue::Limits | Cue::Forbids));
+        limits.any(|&(at, _)| at > together || at < OPENING_WORDS)
+    })
 }

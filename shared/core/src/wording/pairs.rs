@@ -82,7 +82,7 @@ pub fn unreadable(drug: &str) -> String {
 }
 
 pub fn row_title(list: &OfficialList, row: &OfficialRow) -> String {
-    format!("{}, dòng {}", list.title, row.number)
+    format!("Danh mục tương tác “{}”, dòng {}", list.title, row.number)
 }
 
 /// The cells come first, since they may limit the row to a route or a form.

@@ -68,6 +68,7 @@ impl<'a> Allergen<'a> {
                 passage: Arc::clone(passage),
                 words: passage.text.clone(),
                 about,
+                bans: false,
             }));
         }
         found

@@ -8,38 +8,103 @@ use crate::formulary::search::Query;
 use crate::formulary::search::terms::{TermKind, filler_at, term_at};
 use crate::patient::Patient;
 use crate::reply::FindingKind;
-use crate::text::{Phrases, tokenize};
+use crate::text::{Phrases, Token, tokenize};
 use crate::vocabulary::{Population, Section};
 
 static WIDER: LazyLock<Phrases<String>> = LazyLock::new(|| {
     Phrases::from_lexicon(include_str!("../../../lexicon/wider_conditions.txt"), |key| Some(key.to_owned()))
 });
 
-pub fn cautions(drug: &Drug, patient: &Patient, condition: &str, statements: &[&Statement]) -> Vec<Caution> {
-    let is_indicated = |query: &Query| drug.section(Section::Indications).any(|use_| query.indicated_in(&use_.text));
-    let typed = Query::new(condition);
-    let (treats_it, known) = (is_indicated(&typed), typed.known_terms());
-    // Each with whether it surely covers the patient, and whether the drug is for it.
-    let mut queries = vec![(typed, true, treats_it)];
-    let treats_it = treats_it || is_indicated(&known);
-    queries.push((known, true, treats_it));
-    let tokens = tokenize(condition);
-    for wider in (0..tokens.len()).flat_map(|at| WIDER.all_at(&tokens, at)).flat_map(|found| found.meaning.split(", "))
-    {
-        queries.push((Query::new(wider.trim_start_matches('~')), !wider.starts_with('~'), treats_it));
+/// One way that the book may name a patient's condition.
+struct Wanted<'a> {
+    sought: Sought<'a>,
+    /// It surely covers the patient's condition.
+    sure: bool,
+    /// The drug is for the condition.
+    treated: bool,
+}
+
+enum Sought<'a> {
+    Terms(Query),
+    /// A disease that the lexicon lacks. Its words must stand together, since "bệnh gan" is not any "gan".
+    Words(Vec<Token<'a>>),
+}
+
+impl<'a> Sought<'a> {
+    fn new(condition: &'a str) -> Self {
+        let mut tokens = tokenize(condition);
+        let is_known = |at: usize| {
+            term_at(&tokens, at).is_some_and(|term| match term.meaning.kind {
+                TermKind::Condition => true,
+                kind => kind == TermKind::Plain && term.at.len() == tokens.len(),
+            })
+        };
+        if (0..tokens.len()).any(is_known) {
+            return Self::Terms(Query::new(condition));
+        }
+        while let Some(lead_in) = LEAD_INS.iter().find(|words| opens_with(&tokens, words)) {
+            tokens.drain(..lead_in.len());
+        }
+        while tokens.len() > 2
+            && tokens.last().is_some_and(|last| last.is_any(&["nang", "nhe", "cap", "man", "tinh", "cu"]))
+        {
+            tokens.pop();
+        }
+        Self::Words(tokens)
     }
-    let is_mild = tokens.iter().any(|token| token.is("nhe"));
+
+    fn is_in(&self, text: &str) -> bool {
+        match self {
+            Self::Terms(query) => query.phrase_in(text),
+            Self::Words(words) if words.is_empty() => false,
+            Self::Words(words) => tokenize(text).windows(words.len()).any(|run| {
+                words.iter().zip(run).all(|(word, token)| word.folded == token.folded && word.marks.within(token.marks))
+            }),
+        }
+    }
+
+    fn is_treated_by(&self, drug: &Drug) -> bool {
+        drug.section(Section::Indications).any(|passage| match self {
+            Self::Terms(query) => query.indicated_in(&passage.text),
+            Self::Words(_) => self.is_in(&passage.text),
+        })
+    }
+}
+
+const LEAD_INS: [&[&str]; 5] = [&["tien", "su"], &["tien", "can"], &["dang"], &["bi"], &["mac"]];
+
+/// Two words must be left: "bí tiểu" does not open with "bị".
+fn opens_with(tokens: &[Token], words: &[&str]) -> bool {
+    tokens.len() >= words.len() + 2 && words.iter().zip(tokens).all(|(word, token)| token.is(word))
+}
+
+fn ways_to_name<'a>(drug: &Drug, condition: &'a str) -> Vec<Wanted<'a>> {
+    let sought = Sought::new(condition);
+    let treated = sought.is_treated_by(drug);
+    let mut all = vec![Wanted { sought, sure: true, treated }];
+    let tokens = tokenize(condition);
+    let rows = (0..tokens.len()).flat_map(|at| WIDER.all_at(&tokens, at));
+    for wider in rows.flat_map(|found| found.meaning.split(", ")) {
+        all.push(Wanted { sought: Sought::new(wider.trim_start_matches('~')), sure: !wider.starts_with('~'), treated });
+    }
+    all
+}
+
+pub fn cautions(drug: &Drug, patient: &Patient, condition: &str, statements: &[&Statement]) -> Vec<Caution> {
+    let ways = ways_to_name(drug, condition);
+    let is_mild = patient.conditions.iter().any(|told| told.contains(condition) && told.ends_with("nhẹ"));
     let mut found = Vec::new();
     for statement in statements.iter().filter(|statement| statement.cautions() && !is_for_others(statement, patient)) {
         // Of the disease that a drug treats, the book rules out one kind or stage, and seldom the disease itself.
-        let names = |(query, _, treated): &&(Query, bool, bool)| {
-            query.phrase_in(&statement.states)
-                && (!treated || statement.items.iter().any(|item| is_bare(&item.text) && query.phrase_in(&item.text)))
+        let names = |way: &&Wanted| {
+            way.sought.is_in(&statement.states)
+                && (!way.treated
+                    || statement.items.iter().any(|item| way.sought.is_in(&item.text) && is_bare(&item.text)))
         };
-        let Some((query, sure, _)) = queries.iter().filter(names).max_by_key(|(_, sure, _)| *sure) else { continue };
-        let mut items = statement.items.iter().filter(|item| query.phrase_in(&item.text)).peekable();
-        let is_severe_only = items.peek().is_some() && items.all(|item| item.text.contains("nặng"));
-        let kind = match statement.is_contraindication() && *sure && !(is_mild && is_severe_only) {
+        let Some(way) = ways.iter().filter(names).max_by_key(|way| way.sure) else { continue };
+        let mut items = statement.items.iter().filter(|item| way.sought.is_in(&item.text)).peekable();
+        let is_spared = is_mild && items.peek().is_some() && items.all(|item| item.text.contains("nặng"));
+        let kind = match statement.is_contraindication() && way.sure && !is_spared {
             true => FindingKind::Contraindication,
             false => FindingKind::Precaution,
         };

@@ -14,6 +14,7 @@ pub(super) use allergy::Allergen;
 pub(super) use condition::is_bare as is_bare_condition;
 pub(super) use statement::Statement;
 
+use super::classes::Cue;
 use super::{kidney, reading};
 use crate::formulary::{Drug, Formulary, PackError, Passage};
 use crate::patient::Patient;
@@ -29,17 +30,37 @@ pub struct Caution {
     pub words: String,
     /// The fact about the patient that it bears on.
     pub about: String,
+    /// The words say not to use the drug, whichever section they are in.
+    pub bans: bool,
 }
 
 impl Caution {
     fn of(kind: FindingKind, statement: &Statement, about: &str) -> Self {
         let passage = Arc::clone(&statement.passage);
-        Self { kind, passage, words: statement.text().to_owned(), about: about.to_owned() }
+        Self {
+            kind,
+            passage,
+            words: statement.text().to_owned(),
+            about: about.to_owned(),
+            bans: statement.line.has(Cue::Forbids),
+        }
     }
 }
 
-/// From the contraindications, the precautions and the sections on pregnancy and breastfeeding. The gravest first.
+/// The gravest first. A ban for these kidneys, or in pregnancy or breastfeeding, counts as a contraindication.
 pub fn for_patient(formulary: &Formulary, drug: &Drug, patient: &Patient) -> Result<Vec<Caution>, PackError> {
+    let mut found = by_subject(formulary, drug, patient)?;
+    for caution in found.iter_mut().filter(|caution| caution.bans) {
+        if matches!(caution.kind, FindingKind::Renal | FindingKind::Pregnancy | FindingKind::Breastfeeding) {
+            caution.kind = FindingKind::Contraindication;
+        }
+    }
+    found.sort_by_key(|caution| caution.kind);
+    Ok(found)
+}
+
+/// From the contraindications, the precautions and the sections on pregnancy and breastfeeding.
+pub(super) fn by_subject(formulary: &Formulary, drug: &Drug, patient: &Patient) -> Result<Vec<Caution>, PackError> {
     let is_plain_adult = patient.named.iter().all(|&named| named == Population::Adult)
         && Patient { named: Default::default(), ..patient.clone() }.is_unknown();
     if is_plain_adult {
@@ -67,6 +88,7 @@ pub fn for_patient(formulary: &Formulary, drug: &Drug, patient: &Patient) -> Res
     if patient.is(Population::Pregnant) {
         found.extend(population::own_section(
             drug,
+            patient,
             Section::Pregnancy,
             FindingKind::Pregnancy,
             &words::pregnancy(patient),
@@ -74,7 +96,7 @@ pub fn for_patient(formulary: &Formulary, drug: &Drug, patient: &Patient) -> Res
     }
     if patient.is(Population::Breastfeeding) {
         let about = Population::Breastfeeding.title();
-        found.extend(population::own_section(drug, Section::Breastfeeding, FindingKind::Breastfeeding, about));
+        found.extend(population::own_section(drug, patient, Section::Breastfeeding, FindingKind::Breastfeeding, about));
     }
     found.sort_by_key(|caution| caution.kind);
     Ok(merged(found))
@@ -94,6 +116,7 @@ fn merged(all: Vec<Caution>) -> Vec<Caution> {
         };
         match kept.iter_mut().find(is_same) {
             Some(other) if other.about.contains(&caution.about) => {}
+            Some(other) if caution.about.contains(&other.about) => other.about = caution.about,
             Some(other) => other.about = format!("{}, {}", other.about, caution.about),
             None => kept.push(caution),
         }

@@ -29,8 +29,10 @@ fn kind(statement: &Statement, otherwise: FindingKind) -> FindingKind {
 pub fn age(patient: &Patient, statement: &Statement) -> Option<Caution> {
     let mut items = statement.items.iter().filter(|item| holds(&item.scope, patient)).peekable();
     items.peek()?;
-    let outright = !statement.line.has(Cue::Together) && items.any(|item| !is_narrowed(item));
-    let kind = if outright { kind(statement, FindingKind::Precaution) } else { FindingKind::Precaution };
+    let is_ban =
+        |item: &Item| statement.is_contraindication() || item.scope.has_body_band() && statement.line.has(Cue::Forbids);
+    let outright = !statement.line.has(Cue::Together) && items.any(|item| is_ban(item) && !is_narrowed(item));
+    let kind = if outright { FindingKind::Contraindication } else { FindingKind::Precaution };
     Some(Caution::of(kind, statement, &words::age_and_weight(patient)))
 }
 
@@ -108,12 +110,19 @@ pub fn pregnancy(patient: &Patient, statement: &Statement) -> Option<Caution> {
     if !line.has(Cue::Pregnancy) || !patient.is(Population::Pregnant) {
         return None;
     }
+    let is_now = !is_for_another_trimester(line, patient);
+    let kind = if is_now { kind(statement, FindingKind::Pregnancy) } else { FindingKind::Pregnancy };
+    Some(Caution { bans: bans_now(line, patient), ..Caution::of(kind, statement, &words::pregnancy(patient)) })
+}
+
+fn is_for_another_trimester(line: &Line, patient: &Patient) -> bool {
     let (early, late) = (line.has(Cue::EarlyPregnancy), line.has(Cue::LatePregnancy));
     let is_now = |weeks: Decimal| early && weeks <= EARLY_WEEKS.into() || late && weeks >= LATE_WEEKS.into();
-    let other_trimester =
-        (early || late) && !line.has(Cue::Milder) && patient.pregnancy_weeks.is_some_and(|w| !is_now(w));
-    let kind = if other_trimester { FindingKind::Pregnancy } else { kind(statement, FindingKind::Pregnancy) };
-    Some(Caution::of(kind, statement, &words::pregnancy(patient)))
+    (early || late) && !line.has(Cue::Milder) && patient.pregnancy_weeks.is_some_and(|weeks| !is_now(weeks))
+}
+
+fn bans_now(line: &Line, patient: &Patient) -> bool {
+    line.has(Cue::Forbids) && !is_for_another_trimester(line, patient)
 }
 
 pub fn breastfeeding(patient: &Patient, statement: &Statement) -> Option<Caution> {
@@ -123,12 +132,13 @@ pub fn breastfeeding(patient: &Patient, statement: &Statement) -> Option<Caution
 }
 
 /// The advice in the section on pregnancy or breastfeeding, bans first, or all of a section that gives none.
-pub fn own_section(drug: &Drug, section: Section, kind: FindingKind, about: &str) -> Vec<Caution> {
+pub fn own_section(drug: &Drug, patient: &Patient, section: Section, kind: FindingKind, about: &str) -> Vec<Caution> {
     let caution = |passage: &Arc<Passage>, words: &str| Caution {
         kind,
         passage: Arc::clone(passage),
         words: words.to_owned(),
         about: about.to_owned(),
+        bans: bans_now(&Line::read(words), patient),
     };
     let mut advice = Vec::new();
     for passage in drug.section(section) {
@@ -158,11 +168,12 @@ pub fn in_dosage(drug: &Drug, patient: &Patient) -> Vec<Caution> {
                 (FindingKind::Renal, words::kidneys(patient))
             }
             Fit::Yes if scope.ban && !scope.is_renal() && holds(scope, patient) => {
-                (FindingKind::Precaution, words::age_and_weight(patient))
+                let kind = if scope.has_body_band() { FindingKind::Contraindication } else { FindingKind::Precaution };
+                (kind, words::age_and_weight(patient))
             }
             _ => return None,
         };
-        Some(Caution { kind, passage: Arc::clone(passage), words: passage.text.clone(), about })
+        Some(Caution { kind, passage: Arc::clone(passage), words: passage.text.clone(), about, bans: scope.ban })
     };
     let mut found: Vec<_> = drug.section(Section::Dosage).filter_map(caution).collect();
     found.sort_by_key(|caution| (!caution.passage.scope.ban, caution.passage.scope.clearance.is_none()));

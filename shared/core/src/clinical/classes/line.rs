@@ -118,7 +118,7 @@ impl Line {
         let tokens = plain(text);
         let cues: Vec<_> = cues_in(&tokens).collect();
         let mention = |found: crate::text::Found<Option<Class>>| {
-            let counts = !is_mechanism(&tokens, found.at.start);
+            let counts = !is_mechanism(&tokens, found.at.start) && !describes_a_name(&tokens, found.at.start);
             Mention { at: found.at, class: *found.meaning, counts, except: None }
         };
         let mut mentions: Vec<_> = PHRASES.scan(&tokens).map(mention).collect();
@@ -141,6 +141,13 @@ impl Line {
 
     pub fn classes(&self) -> impl Iterator<Item = Class> {
         self.mentions.iter().filter(|mention| mention.counts).filter_map(|mention| mention.class)
+    }
+
+    /// Its own label names a part of this class, so what follows the label is about that part.
+    pub fn is_labelled_within(&self, class: Class, at: usize) -> bool {
+        let colon = self.words[..at].iter().position(|word| word == ":").unwrap_or(0);
+        let mut in_label = self.mentions.iter().filter(|mention| mention.counts && mention.at.end <= colon);
+        in_label.any(|mention| mention.class.is_some_and(|narrow| narrow.is_within(class)))
     }
 
     /// Where the drug's name stands. "Thuốc kháng vitamin K" does not name vitamin K.
@@ -202,6 +209,11 @@ fn is_mechanism(tokens: &[Token], start: usize) -> bool {
     tokens[start].is_any(&["uc", "chong", "cam", "kich", "doi", "tang", "chuyen", "giu", "loi"])
         && before.last().is_some_and(|last| !last.is_any(&[",", ":", ";", "voi", "dung", "hay", "hoac", "bang"]))
         && !before.iter().any(|token| token.is_any(&["thuoc", "nhan"]))
+}
+
+/// "Midodrin (thuốc giống giao cảm)" is about midodrin alone.
+fn describes_a_name(tokens: &[Token], start: usize) -> bool {
+    matches!(&tokens[..start], [.., name, bracket] if bracket.is("(") && LEXICON.members.contains_key(name.folded.as_str()))
 }
 
 #[cfg(test)]

@@ -140,12 +140,12 @@ pub fn for_patient<'a>(
 ) -> Result<Vec<Found<'a>>, PackError> {
     let party = ingredient.party;
     let Some(drug) = &party.drug else { return allergies_by_name(formulary, ingredient, patient) };
-    let mut all = cautions::for_patient(formulary, drug, patient)?;
+    let mut all = cautions::by_subject(formulary, drug, patient)?;
     all.extend(cautions::in_dosage(drug, patient));
     let routes: Vec<Route> = ingredient.lines.iter().flat_map(|(item, _)| item.regimen.routes.clone()).collect();
     let knows_routes = ingredient.lines.iter().all(|(item, _)| !item.regimen.routes.is_empty());
     let mut found: Vec<(String, Found)> = Vec::new();
-    for Caution { mut kind, passage, words: quoted, about } in all {
+    for Caution { mut kind, passage, words: quoted, about, .. } in all {
         let scope = &passage.scope.routes;
         let other_route = knows_routes && !scope.is_empty() && !scope.iter().any(|route| routes.contains(route));
         if other_route && passage.section == Section::Dosage {

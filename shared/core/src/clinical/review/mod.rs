@@ -121,7 +121,11 @@ fn write(draft: &mut Draft, formulary: &Formulary, sheet: &Sheet, told: Patient)
     }
     let patient = patient::merged(told, patient::read(formulary, &facts)?);
     let items = sheet.entries.iter().enumerate().map(|(place, entry)| Item::of(formulary, entry, place));
-    let items = items.collect::<Result<Vec<_>, _>>()?;
+    let mut items = items.collect::<Result<Vec<_>, _>>()?;
+    for place in (1..items.len()).rev().filter(|place| sheet.entries[place - 1].joined) {
+        let next = items[place].regimen.clone();
+        items[place - 1].regimen.borrow_directions(next);
+    }
     let ingredients = findings::ingredients(&items);
     let measured = kidney::with_clearance(&patient);
 

@@ -23,7 +23,9 @@ pub fn read(formulary: &Formulary, lines: &[String]) -> Result<Patient, PackErro
             sentence.split(|token| token.is_any(&[",", ":", "/", "(", ")", "+"]) || token.is("-") && !token.glued);
         let affirmed =
             clauses.filter(|clause| !clause.iter().any(|token| token.is_any(&["khong", "ko", "chua", "het"])));
-        for clause in affirmed.filter(|clause| (2..=10).contains(&clause.len())).take(MOST_CONDITIONS) {
+        for clause in
+            affirmed.filter(|clause| (2..=10).contains(&clause.len()) && clause[0].is_word()).take(MOST_CONDITIONS)
+        {
             let words = text[span_of(clause)].to_lowercase();
             if patient.conditions.len() < MOST_CONDITIONS && is_a_disease(formulary, &words, clause)? {
                 patient.conditions.push(words);

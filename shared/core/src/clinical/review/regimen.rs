@@ -28,7 +28,7 @@ pub enum Portion {
 }
 
 /// Of a range, the end that gives the most.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Regimen {
     /// One for each ingredient.
     pub strengths: Vec<Amount>,
@@ -67,6 +67,20 @@ impl Regimen {
         let mut reader = Reader { tokens: &tokens, cues, regimen, loose: None, timed: Vec::new(), weekly_times: None };
         quantity::read(&tokens).iter().for_each(|quantity| reader.take(quantity));
         reader.finish()
+    }
+
+    /// In "A 325 mg + B 37,5 mg, 1 viên x 3" the count is for both. An amount in milligrams is B's alone.
+    pub fn borrow_directions(&mut self, next: Regimen) {
+        let mut portions = next.each.iter().chain(&next.daily).chain(&next.by_time);
+        if !self.has_schedule() && portions.all(|portion| matches!(portion, Portion::Pieces(_))) {
+            let own = std::mem::take(self);
+            *self = Self {
+                strengths: own.strengths,
+                assumed_mg: own.assumed_mg,
+                per_millilitres: own.per_millilitres,
+                ..next
+            };
+        }
     }
 
     pub fn has_schedule(&self) -> bool {

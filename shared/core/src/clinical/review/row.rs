@@ -151,6 +151,7 @@ impl<'a> Row<'a> {
             sheet.entries.push(Entry {
                 text: self.text(product.start..facts.unwrap_or(next)).to_owned(),
                 names: product.names.iter().map(|mention| self.named(mention)).collect(),
+                joined: place + 1 < products.len() && self.is(next - 1, &["+"]),
                 leads: product.start == self.start,
                 numbered: self.numbered,
             });

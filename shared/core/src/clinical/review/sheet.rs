@@ -21,6 +21,8 @@ pub struct Entry {
     pub text: String,
     /// A brand and its generic, or each ingredient. Empty for a product that no name was found in.
     pub names: Vec<(String, Named)>,
+    /// A plus sign ties it to the next product, whose directions may be for both.
+    pub joined: bool,
     /// It opens its line.
     pub leads: bool,
     pub numbered: bool,
@@ -76,7 +78,7 @@ impl Sheet {
             }
             _ if row.has_dose(row.all()) && !directs || row.numbered && open != Open::Advice => {
                 let text = row.text(row.all()).to_owned();
-                self.entries.push(Entry { text, names: Vec::new(), leads: true, numbered: row.numbered });
+                self.entries.push(Entry { text, leads: true, numbered: row.numbered, ..Entry::default() });
                 Open::Entry(first)
             }
             _ if row.has(Cue::Request) || row.has(Cue::Resume) => Open::Nothing,
