@@ -156,7 +156,7 @@ pub fn for_patient<'a>(
             kind = FindingKind::Precaution;
         }
         let source = (drug, passage, Some(quoted));
-        match found.iter_mut().find(|(fact, other)| other.kind == kind && *fact == about) {
+        match found.iter_mut().find(|(fact, other)| other.kind == kind && fact.contains(&about)) {
             Some((_, other)) if other.sources.len() >= MOST_QUOTES => {}
             Some((_, other)) => other.sources.push(source),
             None => {

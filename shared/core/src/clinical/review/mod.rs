@@ -49,7 +49,8 @@ pub fn report(formulary: &Formulary, request: &ReviewRequest) -> Result<(Review,
         sheet.entries.extend(taken.into_iter().filter(|entry| !entry.names.is_empty()));
     }
     let mut draft = Draft::default();
-    let items = write(&mut draft, formulary, &sheet, patient::read(formulary, &told)?)?;
+    let told = patient::read(formulary, &told)?;
+    let items = write(&mut draft, formulary, &sheet, |header| patient::merged(told, header))?;
     let Draft { blocks, pairs, findings, citations, notices, .. } = draft;
     let items = items.iter().map(Item::summary).collect();
     Ok((Review { items, pairs, findings, citations, notices, source: formulary.source() }, blocks))
@@ -62,11 +63,14 @@ pub fn answer(
     text: &str,
     patient: &Patient,
 ) -> Result<(Reason, Vec<DrugRef>, Vec<String>), ReviewError> {
-    let items = write(draft, formulary, &Sheet::read(formulary, &nfc(text))?, patient.clone())?;
+    // The conversation may still hold an earlier patient, so here the header wins.
+    let sheet = Sheet::read(formulary, &nfc(text))?;
+    let items = write(draft, formulary, &sheet, |header| patient::merged(header, patient.clone()))?;
     let parties: Vec<_> = findings::ingredients(&items).into_iter().map(|ingredient| ingredient.party).collect();
     let drugs: Vec<_> = parties.iter().filter_map(|party| Some(party.drug.as_ref()?.named.clone())).collect();
     let unknown = parties.iter().filter(|party| party.drug.is_none()).map(|party| party.id.clone()).collect();
-    let reason = match drugs.is_empty() && draft.citations.is_empty() {
+    let found_nothing = draft.findings.iter().all(|finding| finding.kind == FindingKind::DoseNotChecked);
+    let reason = match drugs.is_empty() && draft.citations.is_empty() && found_nothing {
         _ if draft.needs_quarantined() => Reason::QuarantinedContent,
         true => Reason::DrugNotInFormulary,
         false => Reason::Quoted,
@@ -106,7 +110,12 @@ pub fn looks_like_prescription(formulary: &Formulary, text: &str) -> bool {
     }
 }
 
-fn write(draft: &mut Draft, formulary: &Formulary, sheet: &Sheet, told: Patient) -> Result<Vec<Item>, ReviewError> {
+fn write(
+    draft: &mut Draft,
+    formulary: &Formulary,
+    sheet: &Sheet,
+    with_header: impl FnOnce(Patient) -> Patient,
+) -> Result<Vec<Item>, ReviewError> {
     if sheet.entries.len() > MAX_PRESCRIPTION_DRUGS {
         let problem = format!("has more than {MAX_PRESCRIPTION_DRUGS} drugs");
         return Err(InvalidRequest { field: "prescription", problem }.into());
@@ -119,7 +128,7 @@ fn write(draft: &mut Draft, formulary: &Formulary, sheet: &Sheet, told: Patient)
             false => facts.push(line.clone()),
         }
     }
-    let patient = patient::merged(told, patient::read(formulary, &facts)?);
+    let patient = with_header(patient::read(formulary, &facts)?);
     let items = sheet.entries.iter().enumerate().map(|(place, entry)| Item::of(formulary, entry, place));
     let mut items = items.collect::<Result<Vec<_>, _>>()?;
     for place in (1..items.len()).rev().filter(|place| sheet.entries[place - 1].joined) {

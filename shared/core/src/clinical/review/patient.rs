@@ -50,7 +50,7 @@ fn is_a_disease(formulary: &Formulary, words: &str, clause: &[Token]) -> Result<
     Ok(!names_a_drug && Patient { conditions: Vec::new(), ..read_patient(formulary, words)? }.is_unknown())
 }
 
-/// Where both give a fact, `told` outranks the prescription's header.
+/// Where both give a fact, `told` outranks `written`.
 pub fn merged(told: Patient, written: Patient) -> Patient {
     let both = |mut all: Vec<String>, more: Vec<String>| {
         let new: Vec<_> = more.into_iter().filter(|fact| !all.contains(fact)).collect();
