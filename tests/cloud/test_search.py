@@ -21,7 +21,7 @@ LAY_QUESTION = "Bị sưng khớp ngón cái lúc nửa đêm thì dùng thuốc
 
 def vector(text):
     counts = [0.0] * 256
-    for word in re.findall(r"\w+", "cơn gút cấp tốt nhất trong vài giờ đầu" if "ngón cái" in text else text.lower()):
+    for word in re.findall(r"\w+", "cơn gút cấp tốt nhất trong vài giờ đầu" if "ngón" in text else text.lower()):
         counts[zlib.crc32(word.encode()) % len(counts)] += 1
     return counts
 

@@ -139,8 +139,8 @@ async fn qdrant(search: &QdrantSearch, can_embed: bool) -> Check {
 
 fn qdrant_mend(cause: &str) -> &'static str {
     match cause {
-        _ if cause.contains("NotFound") || cause.contains("duocthu index") => "Run `duocthu index` with these settings",
         _ if cause.contains("secret") => "Check DUOCTHU_QDRANT_KEY_SECRET, and the right to GetSecretValue on it",
+        _ if cause.contains("NotFound") || cause.contains("duocthu index") => "Run `duocthu index` with these settings",
         _ if cause.contains("Unauthenticated") || cause.contains("PermissionDenied") => "Check DUOCTHU_QDRANT_KEY",
         _ => "Check that Qdrant is up, and that DUOCTHU_QDRANT_URL has its gRPC port, which is 6334",
     }

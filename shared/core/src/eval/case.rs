@@ -111,7 +111,7 @@ pub struct CaseError {
     pub problem: String,
 }
 
-/// A case may also spread over several lines, as an editor's formatter leaves it.
+/// A case may also spread over several lines, as an editor's formatter leaves it, or stand in a JSON array.
 pub fn read_cases(text: &str) -> Result<Vec<Case>, CaseError> {
     // Files that were joined end to end have a byte order mark at each seam.
     let text = crate::text::nfc(text);
@@ -122,14 +122,21 @@ pub fn read_cases(text: &str) -> Result<Vec<Case>, CaseError> {
         line += text[counted..start].matches('\n').count();
         counted = start;
         let Some(value) = values.next() else { return Ok(cases) };
-        let case = value.map_err(|error| format!("this is not JSON ({error})")).and_then(case_of);
-        cases.push(case.map_err(|problem| CaseError { line, problem })?);
+        let refused = |problem| CaseError { line, problem };
+        match value.map_err(|error| refused(format!("this is not JSON ({error})")))? {
+            Value::Array(list) => {
+                for (number, value) in (1..).zip(list) {
+                    cases.push(case_of(value).map_err(|problem| refused(format!("case {number}: {problem}")))?);
+                }
+            }
+            value => cases.push(case_of(value).map_err(refused)?),
+        }
     }
 }
 
 fn case_of(value: Value) -> Result<Case, String> {
     if !value.is_object() {
-        return Err("write one JSON object for each case, with no list around them".into());
+        return Err("write one JSON object for each case".into());
     }
     let line: Line = serde_json::from_value(value).map_err(|error| error.to_string())?;
     let task = match (line.turns, line.review, line.expect, line.claim) {
@@ -211,6 +218,7 @@ mod tests {
         let spread = GOOD.replace(", ", ",\r\n  ");
         let cases = read_cases(&format!("\u{feff}{GOOD}\r\n\r\n\u{feff}{spread}\r\n")).unwrap();
         assert_eq!(cases.iter().map(|case| case.topic.as_str()).collect::<Vec<_>>(), ["name", "name"]);
+        assert_eq!(read_cases(&format!("[{GOOD},\n{spread}]")).unwrap().len(), 2);
     }
 
     #[test]
