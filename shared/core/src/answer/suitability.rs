@@ -6,6 +6,7 @@ use crate::clinical::cautions::{self, Caution};
 use crate::formulary::search::{Hit, Query};
 use crate::formulary::{Drug, Formulary, PackError};
 use crate::reply::{BlockKind, FindingKind, QuickReply};
+use crate::text::fold;
 use crate::understand::Frame;
 use crate::vocabulary::{Population, Route, Section};
 use crate::wording::{lookup as say, turn};
@@ -68,7 +69,9 @@ pub fn answer(draft: &mut Draft, search: &Search) -> Result<(), PackError> {
         quote_cautions(draft, drug, &cares);
     }
     let mut hits = on_the_topic(search);
-    hits.extend(on_the_age_group(search));
+    if bans.is_empty() && cares.is_empty() {
+        hits.extend(on_the_patient(search));
+    }
     search.quote(draft, &hits)?;
 
     let subject = [turn::describe(patient), subject(frame)].into_iter().find(|subject| !subject.is_empty());
@@ -130,22 +133,33 @@ fn on_the_topic(search: &Search) -> Vec<Hit> {
         (likely.contains(&section) || is_a_dose || section == Section::Interactions)
             && (!is_a_route || hit.coverage > 0.6)
     };
-    Search { query: &query, ..*search }.best_where(&likely, is_wanted)
+    let search = Search { query: &query, ..*search };
+    let hits = search.best_where(&likely, is_wanted);
+    // "Có ảnh hưởng đến thận không" is worded as leave, but asks about an effect.
+    let is_an_effect = hits.is_empty() && !is_a_route && search.frame.patient.conditions.is_empty();
+    if is_an_effect {
+        search.best_where(&[Section::AdverseEffects], |hit| hit.passage.section != Section::Dosage)
+    } else {
+        hits
+    }
 }
 
-/// What the book says of children or the elderly as such, when no age narrows it.
-fn on_the_age_group(search: &Search) -> Vec<Hit> {
-    let groups =
-        search.frame.patient.populations().into_iter().filter(|it| it.is_age_group() && *it != Population::Adult);
-    let Some(group) = groups.max() else { return Vec::new() };
-    let query = Query::new(group.title());
-    let is_wanted = |hit: &Hit| {
-        let sentence = &hit.passage.text[hit.words.clone()];
-        let is_a_rule =
-            hit.passage.section == Section::Dosage && sentence.contains(|letter: char| letter.is_ascii_digit());
-        LIMITS.contains(&hit.passage.section)
-            && !is_a_rule
-            && crate::text::fold(sentence).contains(&crate::text::fold(group.title()))
+/// The sentences that name the patient's populations or allergies, for when no caution was recognised.
+fn on_the_patient(search: &Search) -> Vec<Hit> {
+    let patient = &search.frame.patient;
+    let has_its_own_section = |it: &Population| matches!(it, Population::Pregnant | Population::Breastfeeding);
+    let populations =
+        patient.populations().into_iter().filter(|it| *it != Population::Adult && !has_its_own_section(it));
+    let facts = populations.map(|it| it.title().to_owned()).chain(patient.allergies.iter().cloned());
+    let on_one = |fact: String| {
+        let (query, fact) = (Query::new(&fact), fold(&fact));
+        let is_wanted = |hit: &Hit| {
+            let is_a_dose = hit.passage.section == Section::Dosage && hit.passage.scope.amount;
+            LIMITS.contains(&hit.passage.section)
+                && !is_a_dose
+                && fold(&hit.passage.text[hit.words.clone()]).contains(&fact)
+        };
+        Search { query: &query, ..*search }.best_where(&LIMITS, is_wanted).into_iter().take(MOST_CARES)
     };
-    Search { query: &query, ..*search }.best_where(&LIMITS, is_wanted)
+    facts.flat_map(on_one).collect()
 }

@@ -87,7 +87,7 @@ fn treat(draft: &mut Draft, formulary: &Formulary, frame: &Frame, key: &str) -> 
             drug.section(Section::Dosage).filter(|passage| is_for_it(passage)).cloned().collect();
         // Every amount says whom it is for, so none is left out: the patient's only come first.
         let fitting = dose::fitting(drug, &frame.patient, &[]);
-        passages.sort_by_key(|passage| !fitting.iter().any(|it| it.id == passage.id));
+        passages.sort_by_key(|passage| (!passage.scope.amount, !fitting.iter().any(|it| it.id == passage.id)));
         quote_all(draft, formulary, drug, Section::Dosage, &passages)?;
     }
     if draft.citations.is_empty() {

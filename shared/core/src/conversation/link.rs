@@ -101,7 +101,10 @@ impl Conversation {
         let is_same = !said.drugs.is_empty() && said.unknown_drugs.is_empty() && has_the_drugs_of(focus, said);
         let is_bare = !reading.has_its_own_question();
         let is_brief = said.topic.is_empty() && reading.words <= SHORT + 2 && said.names() == 1;
-        let only_tells = said.taken.is_empty() || (said.patient.is_unknown() && said.sections.is_empty());
+        let only_tells = said.taken.is_empty()
+            || (said.patient.is_unknown()
+                && said.sections.is_empty()
+                && (reading.words <= CURT + 2 || cues.has(Cue::FollowUp)));
         let pairs_up = (reading.adds_a_drug && is_brief && only_tells && !cues.has(Cue::WhichDrug))
             || (cues.has(Cue::Anaphora)
                 && said.names() == 1
@@ -133,9 +136,11 @@ impl Conversation {
         let is_another_question =
             reading.cues.any(&[Cue::WhichDrug, Cue::Can, Cue::Causes, Cue::Manage, Cue::Overview])
                 || reading.other_medicine
-                || (reading.is_a_question && reading.unexplained > 0)
+                || (reading.is_a_question && (reading.unexplained > 0 || reading.words > SHORT))
                 || said.sections.iter().any(|section| !self.focus.sections.contains(section));
-        let is_details = reading.words <= DETAILS && reading.unexplained <= 5 && !is_another_question;
+        let is_details = reading.words <= if said.patient.is_unknown() { CURT + 2 } else { DETAILS }
+            && reading.unexplained <= 5
+            && !is_another_question;
         let takes_details = !matches!(self.open, None | Some(Reason::NoIndication | Reason::MissingAttribute));
         let wants_only_a_drug = self.open == Some(Reason::NoDrug) && self.focus.sections.is_empty();
         (takes_details && is_details && !reading.asks_a_point && !wants_only_a_drug)

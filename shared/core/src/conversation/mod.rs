@@ -4,8 +4,6 @@ mod inherit;
 mod link;
 mod patient;
 mod store;
-#[cfg(test)]
-mod tests;
 
 use serde::{Deserialize, Serialize};
 

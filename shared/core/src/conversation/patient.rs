@@ -31,7 +31,8 @@ impl Conversation {
             if self.is_someone_else(&said, reading, link) { Patient::default() } else { self.patient.clone() };
         if !self.personal && link != Link::Fills && (link == Link::Alone || !said.is_unknown()) {
             // "Có thai" in a general question describes no one who is still there in the next.
-            let named = kept.named.iter().copied().filter(|it| it.is_age_group() && said.is_unknown()).collect();
+            let is_still_meant = said.is_unknown() || link != Link::Alone;
+            let named = kept.named.iter().copied().filter(|it| it.is_age_group() && is_still_meant).collect();
             kept = Patient { named, ..Patient::default() };
         }
         for denied in &reading.denied {

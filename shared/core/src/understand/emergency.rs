@@ -5,7 +5,7 @@ use rust_decimal::Decimal;
 use super::Emergency;
 use super::cues::Cue;
 use super::measures::Measure;
-use super::pieces::Parsed;
+use super::pieces::{Kind, Parsed};
 use crate::patient::Patient;
 use crate::quantity::Unit;
 use crate::vocabulary::Section;
@@ -74,5 +74,9 @@ fn took_too_much(parsed: &Parsed, patient: &Patient) -> bool {
         };
         is_many && was_taken(figure.at.start) && !is_a_course
     });
-    cues.has(Cue::Ingested) || is_excess || is_much
+    // With no one who took it, a large amount is a question about a pack or a course.
+    let is_someones = is_done || cues.has(Cue::Person) || !patient.is_unknown() || cues.has(Cue::Manage);
+    let names_a_drug = parsed.pieces.iter().any(|piece| matches!(piece.kind, Kind::Name { ordinary: false, .. }));
+    let is_the_only_news = !cues.any(&[Cue::Causes, Cue::Can]) && !parsed.tokens.iter().any(|token| token.is("?"));
+    cues.has(Cue::Ingested) || ((is_excess || is_much) && (is_someones || names_a_drug || is_the_only_news))
 }

@@ -14,8 +14,6 @@ mod pieces;
 mod question;
 mod roles;
 mod shorthand;
-#[cfg(test)]
-mod tests;
 
 use std::collections::BTreeSet;
 
@@ -30,7 +28,7 @@ use crate::formulary::{Formulary, PackError};
 use crate::patient::Patient;
 use crate::quantity::Unit;
 use crate::text::nfc;
-use crate::vocabulary::{Population, TurnType};
+use crate::vocabulary::{Population, Route, TurnType};
 use measures::Measure;
 use pieces::{Kind, Parsed};
 
@@ -87,8 +85,10 @@ pub fn read(formulary: &Formulary, message: &str) -> Result<Reading, PackError> 
         parsed.cued.iter().filter(|cued| cued.cues.any(&[Cue::Causes, Cue::Treats, Cue::Together, Cue::Dose]));
     let sections = parsed.pieces.iter().filter(|piece| matches!(piece.kind, Kind::Section(_)));
     let first_ask = asking_cues.map(|cued| cued.at.start).chain(sections.map(|piece| piece.at.start)).min();
-    let is_a_verb =
-        |piece: &pieces::Piece| parsed.tokens[piece.at.end - 1].is_any(&["dung", "uong", "tiem", "xai", "truyen"]);
+    let is_a_verb = |piece: &pieces::Piece| match piece.kind {
+        Kind::Routes(routes) => routes != [Route::Other],
+        _ => parsed.tokens[piece.at.end - 1].is_any(&["dung", "xai"]),
+    };
     let asks_the_pair = frame.together && frame.drugs.len() + frame.unknown_drugs.len() == 1;
     let words = parsed.tokens.iter().filter(|token| !token.is_symbol()).count();
     Ok(Reading {

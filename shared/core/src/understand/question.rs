@@ -87,7 +87,7 @@ fn hints(parsed: &Parsed, frame: &Frame) -> Vec<Section> {
     if frame.topic.is_empty() {
         Vec::new()
     } else if cues.has(Cue::Manage) && (cues.has(Cue::Causes) || was_given) {
-        vec![Section::AdverseEffectCare, Section::AdverseEffects, Section::Precautions]
+        vec![Section::AdverseEffectCare, Section::AdverseEffects, Section::Precautions, Section::Overdose]
     } else if cues.has(Cue::Causes) || (fell_ill && !is_a_regimen) {
         vec![Section::AdverseEffects, Section::AdverseEffectCare, Section::Precautions]
     } else if cues.has(Cue::Treats) && !frame.patient.has_figures() {

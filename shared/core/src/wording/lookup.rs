@@ -70,7 +70,7 @@ pub fn hospital_notice(notice: &HospitalNotice) -> String {
 }
 
 pub fn for_whom(audience: &str, words: &str) -> String {
-    format!("({audience}) {words}")
+    format!("Đối tượng: {audience} — {words}")
 }
 
 pub fn indicated(complaint: &str, named: usize, shown: usize, widened: bool) -> String {

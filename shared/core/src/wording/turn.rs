@@ -127,6 +127,7 @@ pub fn premises(frame: &Frame, drugs: &[DrugRef], inherited: &[Fact]) -> String 
     let used: Vec<_> = used
         .map(|fact| match (fact, frame.routes.as_slice()) {
             (Fact::Route, [route]) => format!("{} ({})", fact.title(), route.title()),
+            (Fact::Drug, _) if frame.names() == 1 && !drugs.is_empty() => format!("{} {}", fact.title(), drugs[0].name),
             (Fact::Indication, _) => format!("“{}”", frame.topic),
             _ => fact.title().to_owned(),
         })

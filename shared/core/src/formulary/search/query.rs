@@ -158,10 +158,16 @@ impl Query {
 
     fn named_in(&self, text: &str, negations: &[Negation]) -> bool {
         let tokens = tokenize(text);
-        affirmed(&tokens, negations).any(|stretch| {
+        affirmed(&tokens, negations, &|disease| self.asks_for(disease)).any(|stretch| {
             let words = Words::of(stretch);
             self.phrases().any(|phrase| stands_in(&phrase, &words))
         })
+    }
+
+    /// Whether some concept is more of this disease's name than its first word.
+    fn asks_for(&self, disease: &[Token]) -> bool {
+        let words = Words::of(disease);
+        self.concepts.iter().any(|concept| concept.find(&words).any(|found| found.end > 1))
     }
 
     /// The runs of concepts that stood together, without their weak words.
@@ -210,6 +216,7 @@ enum Negation {
     Absent,
     Useless,
     Turn,
+    OtherDisease,
     LookAlike,
 }
 
@@ -218,18 +225,28 @@ static NEGATIONS: LazyLock<Phrases<Negation>> = LazyLock::new(|| {
         "absent" => Some(Negation::Absent),
         "useless" => Some(Negation::Useless),
         "turn" => Some(Negation::Turn),
+        "other" => Some(Negation::OtherDisease),
         _ => Some(Negation::LookAlike),
     })
 });
 
 /// The stretches of a text that none of these kinds of negation governs.
-fn affirmed<'t>(tokens: &'t [Token<'t>], kinds: &[Negation]) -> impl Iterator<Item = &'t [Token<'t>]> {
+fn affirmed<'t>(
+    tokens: &'t [Token<'t>],
+    kinds: &[Negation],
+    is_asked_for: &dyn Fn(&[Token]) -> bool,
+) -> impl Iterator<Item = &'t [Token<'t>]> + use<'t> {
     let mut stretches = Vec::new();
     let (mut start, mut at, mut open) = (0, 0, None);
     while at < tokens.len() {
         let found = NEGATIONS.longest_at(tokens, at);
         let meaning = found.as_ref().map(|found| *found.meaning);
+        let end = found.as_ref().map_or(at + 1, |found| found.at.end);
         match open {
+            None if meaning == Some(Negation::OtherDisease) && !is_asked_for(&tokens[at..end]) => {
+                stretches.push(&tokens[start..at]);
+                start = end;
+            }
             None if meaning.is_some_and(|kind| kinds.contains(&kind)) => {
                 stretches.push(&tokens[start..at]);
                 open = meaning;
@@ -243,7 +260,7 @@ fn affirmed<'t>(tokens: &'t [Token<'t>], kinds: &[Negation]) -> impl Iterator<It
             }
             _ => {}
         }
-        at = found.map_or(at + 1, |found| found.at.end);
+        at = end;
     }
     stretches.extend(open.is_none().then(|| &tokens[start..]));
     stretches.into_iter()
@@ -262,6 +279,12 @@ mod tests {
     #[test]
     fn an_unaccented_term_is_not_its_accented_neighbours() {
         assert!(!Query::new("ho").phrase_in("Cần hỗ trợ hô hấp."));
+    }
+
+    #[test]
+    fn a_disease_is_not_the_symptom_in_its_name() {
+        assert!(!Query::new("sốt").indicated_in("Trị sốt rét và ho gà."));
+        assert!(Query::new("sốt rét").indicated_in("Trị sốt rét và ho gà."));
     }
 
     #[test]

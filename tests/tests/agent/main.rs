@@ -1,0 +1,50 @@
+//! Whole turns, on the demo formulary, with no model.
+
+mod answers;
+mod inheritance;
+mod memory;
+mod public_questions;
+mod reading;
+mod routing;
+
+use std::sync::{Arc, LazyLock};
+
+use duocthu_core::agent::{Agent, Call, Ports, Settings};
+use duocthu_core::formulary::Formulary;
+use duocthu_core::reply::Reply;
+use duocthu_core::request::ChatRequest;
+
+static DEMO: LazyLock<Arc<Formulary>> = LazyLock::new(|| Arc::new(duocthu_ingest::demo().unwrap()));
+
+const PARACETAMOL: &str = "paracetamol_acetaminophen";
+
+fn agent(ports: Ports) -> Agent {
+    Agent::new(Arc::clone(&DEMO), ports, Settings::default())
+}
+
+fn send(agent: &Agent, request: &ChatRequest) -> Reply {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap();
+    runtime.block_on(agent.turn(request, Call::local()))
+}
+
+fn after(reply: &Reply, message: &str) -> ChatRequest {
+    ChatRequest { conversation_id: Some(reply.conversation_id.clone()), ..ChatRequest::new(message) }
+}
+
+/// The reply to the last message of a conversation.
+fn talk_to(agent: &Agent, messages: &[&str]) -> Reply {
+    let first = send(agent, &ChatRequest::new(messages[0]));
+    messages[1..].iter().fold(first, |reply, message| send(agent, &after(&reply, message)))
+}
+
+fn talk(messages: &[&str]) -> Reply {
+    talk_to(&agent(Ports::default()), messages)
+}
+
+fn text(reply: &Reply) -> &str {
+    reply.answer.as_deref().or(reply.clarification.as_deref()).unwrap()
+}
+
+fn cites(reply: &Reply, section: &str) -> bool {
+    reply.citations.iter().any(|citation| citation.section == section)
+}
