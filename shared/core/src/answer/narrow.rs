@@ -49,7 +49,11 @@ impl Search<'_> {
             _ => hit.concepts & points != 0,
         };
         let mut hits = rank(self.drug, self.query);
-        hits.retain(|hit| is_good(hit) && hit.passage.section != Section::Brands && is_wanted(hit));
+        // What is done for a poisoning reads as advice on ordinary use, when it stands alone.
+        let is_sought =
+            |section| asked.contains(&section) || self.query.likely_sections().any(|it| it.contains(&section));
+        let is_apart = |section| matches!(section, Section::Brands | Section::Overdose) && !is_sought(section);
+        hits.retain(|hit| is_good(hit) && !is_apart(hit.passage.section) && is_wanted(hit));
         hits.iter_mut()
             .for_each(|hit| hit.score *= self.weight_of_place(&hit.passage, asked) * self.weight_of_content(hit));
         hits.sort_by(|a, b| b.score.total_cmp(&a.score));

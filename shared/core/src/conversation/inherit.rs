@@ -111,6 +111,9 @@ impl Conversation {
             }
         };
         (frame.drugs, frame.unknown_drugs) = (focus.drugs.clone(), focus.unknown_drugs.clone());
+        if reading.cues.has(Cue::Manage) && frame.sections == [Section::AdverseEffects] && said.sections.is_empty() {
+            frame.sections = vec![Section::AdverseEffectCare];
+        }
         frame.compare |= !frame.together;
         take_details(&mut frame, said);
         frame.emergency = said.emergency.or(focus.emergency.filter(|_| is_about_the_emergency));

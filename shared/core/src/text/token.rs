@@ -74,7 +74,8 @@ pub fn tokenize(text: &str) -> Vec<Token<'_>> {
             start += first.len_utf8();
             continue;
         }
-        let (length, kind) = measure(&text[start..], first);
+        let ends_a_name = tokens.last().is_some_and(|before| before.end() == start && is_a_lone_letter(before));
+        let (length, kind) = measure(&text[start..], first, ends_a_name);
         let written = &text[start..start + length];
         let (folded, marks) = plain_form(written);
         let glued = tokens.last().is_some_and(|before| before.end() == start && !before.is("\n"));
@@ -84,9 +85,16 @@ pub fn tokenize(text: &str) -> Vec<Token<'_>> {
     tokens
 }
 
-fn measure(rest: &str, first: char) -> (usize, Kind) {
+/// As in "B1" and "D3". An "x" multiplies.
+fn is_a_lone_letter(token: &Token) -> bool {
+    token.is_word() && token.text.len() == 1 && !token.is("x")
+}
+
+fn measure(rest: &str, first: char, ends_a_name: bool) -> (usize, Kind) {
     if first.is_ascii_digit() {
-        let (length, value) = number::read(rest);
+        // "B1 250 mg" holds no 1 250.
+        let solid = if ends_a_name { rest.split(char::is_whitespace).next().unwrap_or(rest) } else { rest };
+        let (length, value) = number::read(solid);
         (length, value.map_or(Kind::Word, Kind::Number))
     } else if is_letter(first) {
         (rest.find(|c| !is_letter(c) && !is_combining_mark(c)).unwrap_or(rest.len()), Kind::Word)
@@ -123,6 +131,12 @@ mod tests {
         let folded: Vec<_> = tokens.iter().map(|token| token.folded.as_str()).collect();
         assert_eq!(folded, ["be", "5", "kg", "2", ",", "0,5", "-", "1", "g"]);
         assert!(tokens[2].glued && !tokens[1].glued);
+    }
+
+    #[test]
+    fn a_digit_in_a_name_is_no_thousand() {
+        let numbers: Vec<_> = tokenize("B1 250 mg").iter().filter_map(Token::number).collect();
+        assert_eq!(numbers, [1.into(), 250.into()]);
     }
 
     #[test]

@@ -292,7 +292,9 @@ impl<'a> Figure<'a> {
             let tenths = self.word(part.end, "tenths_of_kilograms");
             let digits = if token.is_word() { 1 } else { token.text.len() };
             let goes_on = self.tokens.get(part.end).is_some_and(|next| next.is_any(&["-", "/", "x"]));
-            let is_part = (token.glued || digits == 1) && !self.has_unit_at(part.end) && !goes_on;
+            // The next word is the digit's unit in "16 kg 4 tuổi" and "16kg4t", but not in "3kg2 liều bao nhiêu".
+            let next = self.tokens.get(part.end).filter(|next| !next.is("lieu") && (next.glued || !token.glued));
+            let is_part = (token.glued || digits == 1) && (next.is_none() || !self.has_unit_at(part.end)) && !goes_on;
             let fits = part.value.is_integer() && digits <= 3 && (!token.is_word() || part.value < Decimal::TEN);
             let value = part.value / Decimal::from(10_u32.pow(u32::try_from(digits.min(3)).ok()?));
             (fits && (tenths.is_some() || is_part)).then_some((value, tenths.unwrap_or(part.end)))

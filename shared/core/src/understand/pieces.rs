@@ -143,15 +143,17 @@ impl<'a> Parsed<'a> {
             !pieces.iter().any(|piece| match piece.kind {
                 Kind::Name { .. } | Kind::Figure => within(&cued.at, &piece.at),
                 Kind::Who(_) if cued.cues.has(Cue::Person) => false,
+                Kind::Term(_) if cued.cues.any(&[Cue::Airway, Cue::Rash]) => false,
                 Kind::Filler | Kind::Symbol | Kind::Word => false,
                 _ => within(&cued.at, &piece.at) && cued.at != piece.at,
             })
         });
+        let is_curt = self.tokens.len() <= 4;
         for piece in &mut self.pieces {
             let over = self.cued.iter().filter(|cued| within(&piece.at, &cued.at));
             let cues = over.fold(Cues::default(), |cues, cued| cues.and(cued.cues));
             let is_taken = match piece.kind {
-                Kind::Word | Kind::Term(_) => !cues.leave_the_topic(),
+                Kind::Word | Kind::Term(_) => !cues.leave_the_topic() || (cues.has(Cue::Yes) && is_curt),
                 Kind::Section(_) => cues.any(&[Cue::NoSection, Cue::OutOfScope]),
                 Kind::Routes(_) => cues.has(Cue::Taking),
                 _ => false,

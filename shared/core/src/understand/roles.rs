@@ -99,7 +99,13 @@ fn take_allergies(parsed: &mut Parsed, roles: &mut Roles) {
             let has_subject = names_left > 1 || parsed.pieces[..index].iter().any(is_sure_name);
             let more_follow =
                 joiner.is_some_and(|joiner| !joiner.is(",") || has_subject || parsed.tokens.len() <= at.end + 2);
-            next = allergen_from(parsed, at.end + 1).filter(|next| more_follow && is_name(&parsed.pieces[*next]));
+            let is_asked_about = |piece: &Piece| {
+                let verb = parsed.tokens.get(piece.at.end);
+                joiner.is_some_and(|joiner| joiner.is(","))
+                    && verb.is_some_and(|it| it.is_any(&["dung", "uong", "co", "lieu", "thi", "tiem"]))
+            };
+            let is_another = |piece: &Piece| is_name(piece) && !is_asked_about(piece);
+            next = allergen_from(parsed, at.end + 1).filter(|next| more_follow && is_another(&parsed.pieces[*next]));
         }
     }
 }

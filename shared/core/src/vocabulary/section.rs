@@ -117,7 +117,7 @@ sections! {
     Regulation = "thong_tin_quy_che", "Thông tin qui chế",
         also: "Thông tin quy chế",
         asked: "thông tin qui chế | thông tin quy chế | qui chế | quy chế | bhyt | bảo hiểm | bảo hiểm y tế | \
-                thiết yếu | danh mục",
+                thiết yếu | danh mục | thuốc kê đơn | thuốc không kê đơn | otc",
         gloss: "thuốc có trong danh mục thiết yếu hoặc bảo hiểm y tế không";
     Brands = "ten_thuong_mai", "Tên thương mại",
         also: "",
