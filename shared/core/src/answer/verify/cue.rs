@@ -17,6 +17,7 @@ pub(super) enum Cue {
     Link(Link),
     Side(Side),
     Strict,
+    Cap,
     Effect,
     By,
     Word,
@@ -77,6 +78,7 @@ fn cue_of(key: &'static str, first_phrase: &'static str) -> Option<Cue> {
         ["and"] => Cue::Link(Link::And),
         ["side", axis, side] => Cue::Side(Side { axis, side }),
         ["strict"] => Cue::Strict,
+        ["cap"] => Cue::Cap,
         ["effect"] => Cue::Effect,
         ["by"] => Cue::By,
         ["word"] => Cue::Word,
@@ -96,4 +98,8 @@ pub(super) fn same_at(tokens: &[Token], start: usize) -> Option<(&'static str, u
         Cue::Same(name) => Some((*name, found.at.end)),
         _ => None,
     })
+}
+
+pub(super) fn opens_with_cap(tokens: &[Token]) -> bool {
+    at(tokens, 0).is_some_and(|found| *found.meaning == Cue::Cap)
 }

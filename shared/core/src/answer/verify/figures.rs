@@ -55,10 +55,14 @@ fn from_one_rule(
         let reachable = rule.text.branches().filter(|other| {
             if has_own_limit { is_own(*other) } else { reaches(at, given.kind(), *other, figure.kind()) }
         });
+        let leads_in =
+            |other: At| other.place < at.place && (other.is_label() || !other.branch().has(|it| it == given.kind()));
         let gives_it = |other: &At| {
             let mut equal = other.branch().facts.iter().filter(|it| same_value(figure, it));
             equal.any(|it| same_figure(claim, figure, *other, it, rule).is_ok())
-                && (other.place <= at.place || conditions::hold(claim, *other, rule, section).is_ok())
+                && (other.place == at.place
+                    || leads_in(*other)
+                    || conditions::hold(claim, *other, rule, section).is_ok())
         };
         match reachable.into_iter().find(gives_it) {
             Some(other) => sentences.push(other.sentence()),

@@ -16,6 +16,7 @@ mod fact;
 mod figures;
 mod judge;
 mod omission;
+mod reader;
 mod rivals;
 mod rule;
 mod section;

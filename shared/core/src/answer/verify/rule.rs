@@ -4,12 +4,13 @@ use smol_str::SmolStr;
 
 use super::Evidence;
 use super::branch::Branch;
-use super::cue::{CHANGE, Cue, STAGE};
+use super::cue::{self, CHANGE, Cue, STAGE};
 use super::fact::{Fact, Kind};
 use super::sentence::{Sentence, Word, drug_key};
 use super::stance::Stance;
 use crate::formulary::passages::sentences;
 use crate::formulary::{Formulary, PackError};
+use crate::text::tokenize;
 use crate::vocabulary::Section;
 
 #[derive(Debug)]
@@ -24,7 +25,9 @@ pub(super) struct Text {
 impl Text {
     pub fn read(formulary: &Formulary, labels: &[&str], text: &str, is_claim: bool) -> Result<Self, PackError> {
         let parts = labels.iter().copied().chain(sentences(text).into_iter().map(|at| &text[at]));
-        let sentences = parts.map(|part| Sentence::read(formulary, part, is_claim)).collect::<Result<Vec<_>, _>>()?;
+        let is_capped = labels.last().is_some_and(|label| cue::opens_with_cap(&tokenize(label)));
+        let read = |(place, part)| Sentence::read(formulary, part, is_claim, is_capped && place == labels.len());
+        let sentences = parts.enumerate().map(read).collect::<Result<Vec<_>, _>>()?;
         let places = |(sentence, it): (usize, &Sentence)| (0..it.branches.len()).map(move |place| (sentence, place));
         let order = sentences.iter().enumerate().flat_map(places).collect();
         Ok(Self { sentences, labels: labels.len(), order })

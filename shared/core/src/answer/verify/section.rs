@@ -1,6 +1,5 @@
 //! What the rest of a passage's section says: its other uses, and its routes.
 
-use super::fact::Kind;
 use super::rule::Text;
 use super::sentence::Word;
 use super::stance::Stance;
@@ -39,12 +38,10 @@ impl Section {
 
     /// Whether a passage that names no route can be read as meaning this one.
     pub fn is_default(&self, route: Route, passage: &Passage) -> bool {
-        let names_none = self.passages.iter().all(|(_, text)| text.facts().all(|fact| fact.kind() != Kind::Route));
         let before = self.passages.iter().take_while(|(id, _)| *id != passage.id);
         let last_named =
             before.map(|(_, text)| Self::routes_in(text).collect::<Vec<_>>()).filter(|it| !it.is_empty()).last();
         match route {
-            Route::Oral if self.key == vocabulary::Section::Dosage => names_none || self.allows(route),
             Route::Oral => last_named.is_none_or(|routes| routes.contains(&route)),
             _ => {
                 self.allows(route) && (!self.allows(Route::Oral) || last_named.is_some_and(|routes| routes == [route]))
@@ -52,11 +49,14 @@ impl Section {
         }
     }
 
-    /// The two words stand together in some passage's label.
-    pub fn has_label_with(&self, first: &Word, second: &Word) -> bool {
-        let mut labels = self.passages.iter().flat_map(|(_, text)| text.label_words());
-        labels.any(|words| {
+    /// The two words stand together in some passage: in its labels, or else anywhere.
+    pub fn has_pair(&self, first: &Word, second: &Word, in_labels: bool) -> bool {
+        let holds = |words: &[Word]| {
             words.windows(2).any(|two| two[0].is(first) && two[1].is(second) && two[0].at + 1 == two[1].at)
+        };
+        self.passages.iter().any(|(_, text)| match in_labels {
+            true => text.label_words().any(holds),
+            false => text.sentences.iter().any(|sentence| holds(&sentence.words)),
         })
     }
 

@@ -135,8 +135,12 @@ fn are_held(piece: &Piece, sources: &[Source]) -> Result<(), String> {
         ));
     }
     for two in said.windows(2).filter(|two| two[0].at + 1 == two[1].at && !is_held(two[0]) && !is_held(two[1])) {
-        if sources.iter().any(|source| source.section.has_label_with(two[0], two[1])) {
-            return Err(format!("\"{} {}\" belongs to another rule", two[0].written, two[1].written));
+        // Two new words may be a class of drugs, which in an interaction is as grave as a new name.
+        let is_interaction = |it: &Source| it.rule.evidence.passage.section == vocabulary::Section::Interactions;
+        let is_a_class = piece.sentence.follows(two[0].at, &["thuoc", "chat", "nhom", "cac", "voi"]) || two[0].at == 0;
+        let is_borrowed = |it: &Source| it.section.has_pair(two[0], two[1], piece.has_figures || !is_interaction(it));
+        if sources.iter().any(|source| is_borrowed(source) || (is_interaction(source) && is_a_class)) {
+            return Err(format!("\"{} {}\" is not in the sentence that says this", two[0].written, two[1].written));
         }
     }
     let least = if piece.has_figures { LEAST_SHARED_WITH_FIGURES } else { LEAST_SHARED };

@@ -1,0 +1,119 @@
+//! The code's checks on single statements, and `duocthu verify`.
+
+use duocthu_core::answer::verify::{Statement, Verdict};
+use duocthu_core::formulary::Formulary;
+use duocthu_core::vocabulary::Section;
+use duocthu_tests::converse::{Move, Script, writer};
+use futures_util::FutureExt;
+use serde_json::{Value, json};
+
+use crate::rig::{BOOK, Rig};
+
+pub fn verify(formulary: &Formulary, drug: &str, section: Section, claim: &str) -> Verdict {
+    let statement = Statement { drug: drug.to_owned(), section, claim: claim.to_owned() };
+    statement.verify(formulary, None).now_or_never().unwrap().unwrap()
+}
+
+fn assert_sorted(drug: &str, section: Section, right: &[&str], wrong: &[&str]) {
+    let formulary = duocthu_ingest::from_markdown(BOOK).unwrap();
+    let verdicts = right.iter().chain(wrong).map(|claim| (claim, verify(&formulary, drug, section, claim)));
+    let missorted: Vec<_> = verdicts.filter(|(claim, it)| it.supported != right.contains(claim)).collect();
+    assert!(missorted.is_empty(), "{missorted:#?}");
+}
+
+#[test]
+fn a_dose_comes_whole_from_one_rule() {
+    let right = [
+        "Người lớn uống 0,25 g, ngày ba lần.",
+        "Cứ 12 giờ, người lớn uống zentamol 400 mg, không quá 1.000 mg mỗi ngày.",
+        "Người lớn được tiêm tĩnh mạch 150 mg mỗi ngày trong năm ngày.",
+        "Trẻ từ 7 đến 12 tuổi uống 15 mg/kg mỗi ngày, chia ba lần.",
+        "Khi độ thanh thải creatinin < 10 ml/phút, dùng 125 mg mỗi 24 giờ.",
+    ];
+    let wrong = [
+        "Người lớn uống 400 mg mỗi 8 giờ.",
+        "Người lớn uống 400 mg; cách 8 giờ.",
+        "Người lớn uống 1 g mỗi ngày.",
+        "Người lớn uống 250 mg mỗi ngày.",
+        "Người lớn có thể tiêm bắp 150 mg, ngày 1 lần.",
+        "Người lớn dùng 150 mg theo đường tiêm dưới da.",
+        "Người lớn uống 250 mg mỗi 8 giờ trong 5 ngày.",
+        "Trẻ 2 - 6 tuổi uống 10 mg/kg, ngày 2 lần.",
+        "Trẻ em uống 15 mg/kg/ngày.",
+        "Uống 10 mg/kg/ngày.",
+        "Người lớn dùng 125 mg mỗi 24 giờ.",
+        "Khi Clcr trên 10 ml/phút, dùng 125 mg mỗi 24 giờ.",
+        "Người lớn không được uống 250 mg mỗi 8 giờ.",
+        "Người lớn uống borafarin 250 mg mỗi 8 giờ.",
+        "Người lớn uống ２５０ mg mỗi 8 giờ.",
+        "Người lớn uống gấp đôi 250 mg mỗi 8 giờ.",
+        "Người lớn uống 250 mg mỗi 8 giờ, rất an toàn.",
+        "",
+    ];
+    assert_sorted("zentamol", Section::Dosage, &right, &wrong);
+}
+
+#[test]
+fn a_weekly_dose_keeps_its_week() {
+    let right = ["Người lớn uống 7,5 mg một lần mỗi tuần.", "Liều cho người lớn là 7,5 mg/tuần."];
+    assert_sorted("borafarin", Section::Dosage, &right, &["Người lớn uống 7,5 mg.", "Người lớn uống 7,5 mg mỗi ngày."]);
+}
+
+#[test]
+fn negations_directions_and_roles_are_kept() {
+    let right = ["Nồng độ borafarin tăng khi dùng cùng zentamol.", "Rifampicin có thể làm giảm tác dụng của zentamol."];
+    let wrong = [
+        "Zentamol làm giảm nồng độ borafarin.",
+        "Zentamol không làm tăng nồng độ borafarin.",
+        "Borafarin làm tăng nồng độ zentamol.",
+        "Zentamol làm tăng nồng độ rifampicin trong máu.",
+        "Zentamol có thể làm giảm tác dụng của rifampicin.",
+    ];
+    assert_sorted("zentamol", Section::Interactions, &right, &wrong);
+    let wrong =
+        ["Có thể dùng zentamol khi bị hen.", "Zentamol không bị chống chỉ định khi bị hen.", "Không dùng khi suy tim."];
+    assert_sorted("zentamol", Section::Contraindications, &["Không dùng zentamol cho người bị hen."], &wrong);
+    let wrong = ["Dung dịch đã pha bền 10 ngày ở 25 °C.", "Có thể để đông lạnh."];
+    assert_sorted("zentamol", Section::Storage, &["Ở 4 độ C, dung dịch đã pha ổn định mười ngày."], &wrong);
+}
+
+#[test]
+fn a_long_or_crowded_claim_is_refused() {
+    let (long, crowded) = ("uống ".repeat(100_000), "250 mg hoặc ".repeat(300));
+    assert_sorted("zentamol", Section::Dosage, &[], &[&long, &crowded]);
+}
+
+fn statement(id: u32, drug: &str, claim: &str) -> Value {
+    json!({"id": id, "drug": drug, "section": "Chống chỉ định", "claim": claim})
+}
+
+#[test]
+fn a_file_gives_the_same_verdicts_however_it_was_saved() {
+    let all = [statement(1, "Zentamol", "Không dùng khi bị hen."), statement(2, "khongco", "Không dùng khi bị hen.")];
+    let lines = format!("{}\n{}\n", all[0], all[1]);
+    let utf16: Vec<u8> = format!("\u{feff}{lines}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let windows = format!("\u{feff}{}", lines.replace('\n', "\r\n\r\n").replace('ù', "u\u{300}"));
+    let rig = Rig::new(Script::Faithful);
+    for content in [lines.into_bytes(), utf16, windows.into_bytes(), serde_json::to_vec_pretty(&all).unwrap()] {
+        let output = rig.run(&["verify", "--json", rig.file("statements", content).to_str().unwrap()], "");
+        let verdicts: Vec<Value> = serde_json::Deserializer::from_slice(&output.stdout).into_iter().flatten().collect();
+        let verdicts: Vec<_> = verdicts.iter().map(|it| json!([it["id"], it["supported"], it["reason"]])).collect();
+        assert_eq!(verdicts, [json!([1, true, "grounded"]), json!([2, false, "drug_not_in_formulary"])]);
+        assert_eq!(output.status.code(), Some(1));
+    }
+}
+
+#[test]
+fn a_bad_line_is_named_before_anything_is_checked() {
+    let input = format!("{}\n{{\"drug\": \"zentamol\"}}\n", statement(1, "zentamol", "Không dùng khi bị hen."));
+    let output = Rig::new(Script::Faithful).run(&["verify", "-"], &input);
+    assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("line 2: \"section\" must be text"));
+}
+
+#[test]
+fn with_a_model_set_the_judge_has_a_say() {
+    let rig = Rig::playing(|call| Move::Say(writer::verdicts(&call.data, false)));
+    let output = rig.run(&["verify", "-"], &statement(1, "zentamol", "Không dùng khi bị hen.").to_string());
+    assert!(String::from_utf8_lossy(&output.stdout).contains("unsupported_claim"));
+}
