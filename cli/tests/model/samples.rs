@@ -27,7 +27,7 @@ fn lines(text: &str) -> Vec<Value> {
 #[ignore = "needs the samples in DUOCTHU_SAMPLES"]
 fn no_false_statement_passes_and_nine_in_ten_true_ones_do() {
     let formulary = formulary();
-    for file in [&fs::read_to_string(sample("cases/statements.jsonl")).unwrap(), OWN_STATEMENTS] {
+    for file in [fs::read_to_string(sample("cases/statements.jsonl")).unwrap().as_str(), OWN_STATEMENTS] {
         let passes = |case: &&Value| {
             let field = |name: &str| case[name].as_str().unwrap();
             verify(&formulary, field("drug"), Section::from_key(field("section")).unwrap(), field("claim")).supported
