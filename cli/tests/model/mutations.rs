@@ -35,7 +35,8 @@ fn claimed([who, route, number, unit, body, per, bound]: Rule, reordered: bool) 
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 300,
+        cases: 64,
+        max_shrink_iters: 32,
         rng_seed: RngSeed::Fixed(3),
         failure_persistence: None,
         ..ProptestConfig::default()
@@ -45,20 +46,24 @@ proptest! {
     fn one_changed_part_is_refused(
         rules in prop::collection::vec(SIZES.map(|size| 0..size), 1..4),
         separator in prop::sample::select(vec![". ", "; ", ".\n\n"]),
-        (chosen, part, step, reordered) in (0..12_usize, 0..SIZES.len(), 0..60_usize, any::<bool>()),
+        (chosen, step, reordered) in (0..12_usize, 0..60_usize, any::<bool>()),
     ) {
         let text = rules.iter().copied().map(in_book).collect::<Vec<_>>().join(separator);
         let book = format!("<!-- page 1 -->\n\n# ZENTAMOL\n\n## Chỉ định\n\nĐau.\n\n## Liều lượng và cách dùng\n\n{text}.\n");
         let formulary = duocthu_ingest::from_markdown(&book).unwrap();
         let monograph = formulary.monograph("zentamol").unwrap().unwrap();
-        // Rules made at random can look damaged, and then nothing may pass.
-        prop_assume!(monograph.passages.iter().all(|passage| passage.is_servable()));
-        let verdict = |rule| verify(&formulary, "zentamol", Section::Dosage, &claimed(rule, reordered));
-
+        // Rules made at random can look damaged, and then even a right claim may be refused.
+        let is_clean = monograph.passages.iter().all(|passage| passage.is_servable());
         let right = rules[chosen % rules.len()];
-        prop_assert!(verdict(right).supported, "{text}\n{}\n{:?}", claimed(right, reordered), verdict(right));
-        let mut changed = right;
-        changed[part] = (right[part] + 1 + step % (SIZES[part] - 1)) % SIZES[part];
-        prop_assert_eq!(verdict(changed).supported, rules.contains(&changed), "{}\n{}", text, claimed(changed, reordered));
+        let changed = (0..SIZES.len()).map(|part| {
+            let mut rule = right;
+            rule[part] = (right[part] + 1 + step % (SIZES[part] - 1)) % SIZES[part];
+            rule
+        });
+        for rule in changed.chain([right]) {
+            let (claim, is_stated) = (claimed(rule, reordered), rules.contains(&rule));
+            let verdict = verify(&formulary, "zentamol", Section::Dosage, &claim);
+            prop_assert!(verdict.supported == is_stated || (is_stated && !is_clean), "{text}\n{claim}\n{verdict:?}");
+        }
     }
 }

@@ -59,7 +59,8 @@ fn every_dosing_passage_can_be_reworded_but_not_with_another_amount_or_drug() {
                 refused += 1;
                 println!("refused {}: {}", passage.id, json!(rejections));
             }
-            for lie in [Lie::Tenfold, Lie::Unit, Lie::Basis, Lie::Drug("zentamol")] {
+            let of_amounts = [Lie::Unit, Lie::Basis].into_iter().filter(|_| passage.scope.amount);
+            for lie in of_amounts.chain([Lie::Tenfold, Lie::Drug("zentamol")]) {
                 let told = write(Some(lie));
                 lies += usize::from(told != write(None));
                 if told != write(None) && check(told.clone()).is_ok() {

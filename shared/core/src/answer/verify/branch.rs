@@ -88,7 +88,11 @@ pub(super) fn split(
 
 /// A new part starts wherever a kind of figure comes again.
 fn parts(facts: &[&Fact], links: &[(usize, Link)], is_claim: bool) -> Vec<(Range<usize>, Option<Link>)> {
-    let always = links.iter().filter(|(_, link)| !is_claim && *link >= Link::Then);
+    let last_figure = facts.iter().filter(|fact| fact.kind().is_given()).map(|fact| fact.at.start).max();
+    let always = links.iter().filter(|(at, link)| match is_claim {
+        true => *link == Link::Then && last_figure.is_some_and(|figure| figure < *at),
+        false => *link >= Link::Then,
+    });
     let mut cuts: Vec<(usize, Link)> = always.copied().collect();
     for (place, fact) in facts.iter().enumerate() {
         let start = cuts.iter().map(|(at, _)| *at).filter(|at| *at <= fact.at.start).max().unwrap_or(0);

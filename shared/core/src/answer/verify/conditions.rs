@@ -4,7 +4,7 @@ use rust_decimal::Decimal;
 
 use super::cue::{CHANGE, FIRST, Link, STAGE};
 use super::fact::{Fact, Kind, What};
-use super::figures::same_band;
+use super::figures::{is_unmarked_band, same_band};
 use super::rule::{At, Rule};
 use super::stance::Stance;
 use super::{Miss, Section};
@@ -57,7 +57,9 @@ fn governs(fact: &Fact, claim: At, at: At, rule: &Rule, section: &Section) -> bo
             is_the_section_s || given.into_iter().chain(labels).any(|it| it.who() == fact.who())
         }
         // A bare "tiêm" is as often part of a product's name as it is a route.
-        What::Route(routes) if routes.len() > 1 && given.iter().all(|it| it.routes().len() > 1) => true,
+        What::Route(routes) if routes.len() > 1 && (given.is_empty() || given.iter().any(|it| is_injection(it))) => {
+            true
+        }
         What::Route(routes) => routes.iter().any(|route| is_by(*route, at, rule, section)),
         What::Side(_) | What::Figure(..) => true,
     }
@@ -73,6 +75,10 @@ fn groups(at: At, rule: &Rule) -> Vec<Population> {
         named.push(Population::Child);
     }
     named
+}
+
+fn is_injection(route: &Fact) -> bool {
+    route.routes().len() > 1 || route.written.to_lowercase().contains("tiêm")
 }
 
 fn is_childhood(age: &Fact) -> bool {
@@ -154,7 +160,8 @@ pub(super) fn are_kept(claim: At, head: &Fact, at: At, rule: &Rule) -> Result<()
             .copied()
             .filter(|_| !states(Kind::State) && !states(Kind::Clearance) && !is_in_passing(at)),
     ];
-    dropped.into_iter().flatten().next().map_or(Ok(()), |fact| {
+    let is_stated = |band: &Fact| claim.branch().facts.iter().any(|fact| is_unmarked_band(fact, band));
+    dropped.into_iter().flatten().find(|fact| !is_stated(fact)).map_or(Ok(()), |fact| {
         Err(Miss::number(4, format!("the passage gives \"{}\" only for \"{}\"", head.written, fact.written)))
     })
 }

@@ -139,7 +139,9 @@ fn same_figure(claim: At, claimed: &Fact, at: At, given: &Fact, rule: &Rule) -> 
             .iter()
             .any(|it| it.forbids && it.denied.contains(&fact.at.start) && comma.is_none_or(|at| at < it.denied.start))
     };
-    if given.kind().is_band() || !same_role(one, other) {
+    if is_unmarked_band(claimed, given) {
+        Ok(())
+    } else if given.kind().is_band() || !same_role(one, other) {
         differs(1, "what it measures")
     } else if !same_basis(claim, claimed, at, given) {
         differs(1, "its basis: per kg, per dose, per day or per week")
@@ -191,6 +193,12 @@ pub(super) fn same_band(claimed: &Fact, given: &Fact) -> bool {
     }
 }
 
+/// "Từ 4 đến 11 tháng" is an age where it opens a line of the book, and reads as a mere time inside a claim.
+pub(super) fn is_unmarked_band(claimed: &Fact, given: &Fact) -> bool {
+    let is_bare = matches!(&claimed.what, What::Figure(time, Kind::Measure(_)) if time.role == Role::Amount);
+    is_bare && given.kind().is_band() && same_band(claimed, given)
+}
+
 /// What an amount is given per, with what its schedule adds.
 struct Per {
     /// It is the total for this many minutes.
@@ -237,7 +245,7 @@ fn same_basis(claim: At, claimed: &Fact, at: At, given: &Fact) -> bool {
         // "0,6 mg/ngày, 3 lần mỗi tuần" is no daily dose.
         _ if is_rare && my.apart.is_none() && my.period.is_none_or(|period| period <= DAY) => false,
         (Some(one), Some(other)) => one == other,
-        (Some(period), None) => once_in(&their, period),
+        (Some(period), None) => once_in(&their, period) && !my.divided && (my.apart.is_none() || once_in(&my, period)),
         (None, Some(period)) => once_in(&my, period) || (my.divided && their.divided && period == DAY),
         (None, None) => {
             let as_each_dose = mine.dose || my.apart.is_some() && !my.divided;

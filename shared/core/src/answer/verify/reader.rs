@@ -50,6 +50,9 @@ impl<'a> Reader<'a> {
         let usual = self.tokens.iter().position(|token| token.is_any(&["thuong", "khoi", "duy"])).unwrap_or(usize::MAX);
         for mut quantity in quantities {
             let at = quantity.at.clone();
+            // No dose is per kg and per m2 at once, though the last of the two would be read.
+            let per = |unit: &str| self.tokens[at.clone()].windows(2).any(|two| two[0].is("/") && two[1].is(unit));
+            quantity.basis.other |= per("kg") && per("m");
             let is_amount =
                 matches!(What::figure(quantity.clone()), What::Figure(_, Kind::Dose(unit)) if unit != Unit::Millilitre);
             if is_capped && is_amount && quantity.bound == Bound::Exact && at.start < usual {

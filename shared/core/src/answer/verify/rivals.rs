@@ -39,9 +39,14 @@ pub(super) fn fits_better(claim: At, at: At, given: &Fact, rule: &Rule) -> Optio
         let comes_later =
             |word: &Word| !at.text.branches().take(at.place).any(|it| !it.branch().aside && holds(it, word));
         let in_label = |word: &Word| at.text.label_words().flatten().any(|it| it.means(word));
+        // What opens a sentence is about all its branches; what follows a figure is that figure's.
+        let figure = rival.branch().of(given.kind()).next().map_or(0, |fact| fact.at.start);
+        let is_the_rival_s = |word: &Word| {
+            rival.branch().link.is_some() || rival.branch().words.iter().any(|it| it.at > figure && it.means(word))
+        };
         let found = pointing.find(|word| match word.medical_term() {
             Some(_) if comes_later(word) => true,
-            Some(_) if ignores_own_terms && rival.sentence() == at.sentence() && rival.branch().link.is_some() => true,
+            Some(_) if ignores_own_terms && rival.sentence() == at.sentence() && is_the_rival_s(word) => true,
             _ => ignores_own && !is_pinned(rival) && !in_label(word),
         });
         found.map(|word| word.medical_term().map_or(word.written.to_string(), |term| term.name.to_owned()))

@@ -157,7 +157,12 @@ pub(super) fn flip(claim: &Sentence, within: &Range<usize>, source: &[&Sentence]
         let has_match = source.iter().flat_map(|it| &it.negations).any(|other| other.forbids || !negation.forbids);
         let unfounded = kept == 0 && !(negates_a_figure && denied.is_empty() && has_match);
         let is_beside = denied.is_empty() && negation.denied.start >= within.end;
+        let is_twin = |sentence: &Sentence, other: &Negation| {
+            other.forbids == negation.forbids && denied_keys(sentence, other) == denied_keys(claim, negation)
+        };
+        let is_copied = source.iter().any(|sentence| sentence.negations.iter().any(|other| is_twin(sentence, other)));
         if !is_beside
+            && !is_copied
             && (unfounded || (count(&denied, is_affirmed) > kept && denied.first().is_some_and(|it| is_affirmed(it))))
         {
             return Some("it negates or forbids what the passage does not".to_owned());
@@ -165,7 +170,8 @@ pub(super) fn flip(claim: &Sentence, within: &Range<usize>, source: &[&Sentence]
     }
     let only_denied = |word: &&Word| {
         let stances = stances(word);
-        !stances.is_empty() && stances.iter().all(|stance| *stance == Stance::Denied)
+        let is_also_denied = claim.words.iter().any(|other| other.is(word) && other.stance == Stance::Denied);
+        !is_also_denied && !stances.is_empty() && stances.iter().all(|stance| *stance == Stance::Denied)
     };
     let turned: Vec<_> = claimed().filter(|word| word.stance == Stance::Affirmed).filter(only_denied).collect();
     for sentence in source {
@@ -196,4 +202,8 @@ pub(super) fn contradicts(claim: &[&Word], source: &[&Word], other: &Sentence) -
             && (denied.windows(2).any(|two| in_a_row(&affirmed, two) && !in_a_row(source, two))
                 || (negation.forbids && !denied.is_empty() && says_no_more && affirmed.len() == claim.len()))
     })
+}
+
+fn denied_keys<'s>(sentence: &'s Sentence, negation: &Negation) -> Vec<&'s str> {
+    sentence.words.iter().filter(|word| negation.denied.contains(&word.at)).map(|word| word.key.as_str()).collect()
 }

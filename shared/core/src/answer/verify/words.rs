@@ -114,7 +114,8 @@ fn are_held(piece: &Piece, sources: &[Source]) -> Result<(), String> {
     // A figure's routes, patients and stage have been compared already, and exactly.
     let is_settled = |word: &Word| {
         let exact = |fact: &&Fact| fact.kind().is_condition() && !fact.routes().contains(&Route::Other);
-        piece.has_figures && piece.facts().filter(exact).any(|fact| fact.at.contains(&word.at))
+        let compared = piece.sentence.branches.iter().filter(|it| it.head().is_some()).flat_map(|it| &it.facts);
+        piece.has_figures && compared.filter(exact).any(|fact| fact.at.contains(&word.at))
     };
     let is_held = |word: &Word| sources.iter().any(|it| source_words(it, word) || in_heading(it, word));
     let said: Vec<_> =
@@ -145,9 +146,11 @@ fn are_held(piece: &Piece, sources: &[Source]) -> Result<(), String> {
     }
     let least = if piece.has_figures { LEAST_SHARED_WITH_FIGURES } else { LEAST_SHARED };
     let held = said.len() - missing.len();
+    let is_as_bare = sources.iter().all(|it| it.core().flat_map(|core| &core.words).all(|word| it.rule.is_about(word)));
     let is_vouched = piece.has_figures && missing.len() <= 3;
     if !is_vouched
-        && (held * 100 < said.len() * least || (held == 0 && !piece.facts().any(|it| it.kind().is_condition())))
+        && (held * 100 < said.len() * least
+            || (held == 0 && !is_as_bare && !piece.facts().any(|it| it.kind().is_condition())))
     {
         let words: Vec<_> = missing.iter().map(|word| word.written.as_str()).collect();
         return Err(format!("too little of it is in the passage, which lacks \"{}\"", words.join(" ")));
@@ -196,7 +199,12 @@ fn permits(piece: &Piece, sources: &[Source], core: &[&Sentence]) -> bool {
     let is_listed = sources.iter().all(|source| source.rule.forbids());
     let is_headed = sources.iter().all(|source| source.rule.evidence.under_heading);
     let is_exception = core.iter().any(|sentence| has(sentence, Cue::May) || has(sentence, Cue::Allow));
-    adds(Cue::Allow) || (is_listed && !forbids && (adds(Cue::May) || !(is_headed || is_exception)))
+    // That the book names two drugs together is no leave to combine them.
+    let is_interaction = sources.iter().any(|it| it.rule.evidence.passage.section == vocabulary::Section::Interactions);
+    let only_permits = is_interaction && !forbids && !piece.has_figures && claim.sides().next().is_none();
+    adds(Cue::Allow)
+        || (only_permits && adds(Cue::May))
+        || (is_listed && !forbids && (adds(Cue::May) || !(is_headed || is_exception)))
 }
 
 fn opposite(piece: &Piece, core: &[&Sentence], all: &[&Sentence]) -> Option<String> {
