@@ -148,6 +148,8 @@ fn how_often(schedule: Schedule) -> String {
         Schedule::Times(count, Some(DAY)) => format!(", {count} lần/ngày"),
         Schedule::Times(count, Some(minutes)) => format!(", mỗi {} {count} lần", period(minutes)),
         Schedule::Every(value, unit) if value == Span::of(1) => format!(", mỗi {} 1 lần", unit.symbol()),
+        // "Cách 2 ngày" could be read as two days off.
+        Schedule::Every(value, unit @ (Unit::Day | Unit::Week)) => format!(", mỗi {value} {} 1 lần", unit.symbol()),
         Schedule::Every(value, unit) => format!(", cách {value} {}", unit.symbol()),
     }
 }

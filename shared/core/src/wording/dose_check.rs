@@ -32,7 +32,7 @@ pub fn unchecked(drug: &str, why: Unchecked) -> String {
         Unchecked::Quarantined => "đoạn ghi liều có con số nghi bị lỗi, cần xem bản in",
         Unchecked::NoRule => "không đọc được mức liều nào cho người bệnh và đường dùng này trong chuyên luận",
     };
-    format!("Chưa đối chiếu được liều {drug}: {why}.")
+    format!("{drug}: chưa đối chiếu được liều, vì {why}.")
 }
 
 pub fn prescribed(drug: &str, amount: Decimal, unit: Unit, over: Over) -> String {

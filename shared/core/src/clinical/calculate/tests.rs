@@ -146,3 +146,14 @@ fn a_weekly_dose_written_daily_is_found_and_a_daily_one_is_not() {
     assert!(checked(dosing, &adult, 70, 1, 7).contains(&WrongFrequency));
     assert_eq!(checked("Người lớn: Uống 10 mg mỗi tuần 1 lần; tối đa 20 mg/tuần.", &adult, 30, 1, 1), [AboveMaximum]);
 }
+
+#[test]
+fn a_usual_prescription_raises_no_false_alarm() {
+    let banded =
+        "Trẻ 4 - 6 tuổi: Sốt: 240 mg/lần, tối đa 4 lần/ngày.\nSau mổ: Trẻ em: 20 mg/kg/lần; tối đa 90 mg/kg/ngày.";
+    assert_eq!(checked(banded, &aged(5, 18), 250, 4, 7), []);
+    assert_eq!(checked("Người lớn: Liều khởi đầu 5 mg/ngày.", &aged(60, 0), 10, 1, 7), [DoseNotChecked]);
+    assert_eq!(checked("Người lớn: Uống 10 mg/ngày, tối đa 40 mg/ngày.", &aged(60, 0), 20, 2, 7), []);
+    let by_weight = "Người lớn: 1 g/ngày; tối đa 2 g/ngày.\nTrẻ em trên 50 kg: Dùng liều như người lớn.";
+    assert_eq!(checked(by_weight, &aged(15, 55), 1000, 2, 7), []);
+}

@@ -20,6 +20,8 @@ pub(super) struct Ceiling<'a> {
     pub value: Decimal,
     /// The book calls it a maximum; otherwise it is only the top of a dose.
     pub is_stated: bool,
+    /// It is a dose times the most doses allowed.
+    pub by_count: bool,
     pub working: String,
     from: Option<&'a str>,
 }
@@ -41,7 +43,7 @@ impl<'a> Ceiling<'a> {
             let size = amount.body.and_then(|body| body::size(body, case.patient));
             let value = sum::rounded(Span::of(value), false).high;
             let working = words::ceiling(amount, size, times, value, unit, over);
-            Some(Self { stated, value, is_stated, working, from: from.map(String::as_str) })
+            Some(Self { stated, value, is_stated, by_count: false, working, from: from.map(String::as_str) })
         };
         if rule.is_maximum() {
             // A linked maximum counts through the rules that it caps.
@@ -67,7 +69,17 @@ impl<'a> Ceiling<'a> {
         // A fixed dose may be raised to its maximum. A dose by weight is not freed by the adult's figure beside it.
         let is_freed = caps.iter().any(|(_, by_body, direct)| *direct && (*by_body || rule.amount.body.is_none()));
         let is_capped = caps.iter().any(|(cap, ..)| cap.is_stated);
-        let own = own.filter(|_| !is_freed).map(|own| Self { is_stated: own.is_stated || is_capped, ..own });
+        // With only a daily maximum, one dose may be raised to its share of that.
+        if over == Over::Dose && !is_capped {
+            let shares = caps.into_iter().filter(|(_, by_body, _)| *by_body || rule.amount.body.is_none());
+            let share = shares.map(|(share, ..)| share).min_by_key(|share| share.value);
+            return share.into_iter().chain(own).max_by_key(|ceiling| ceiling.value);
+        }
+        let own = own.filter(|_| !is_freed).map(|own| Self {
+            is_stated: own.is_stated || is_capped,
+            by_count: most_doses.is_some(),
+            ..own
+        });
         caps.into_iter().map(|(ceiling, ..)| ceiling).chain(own).min_by_key(|ceiling| ceiling.value)
     }
 
@@ -91,6 +103,7 @@ fn multiple(from: Over, to: Over, schedule: Schedule) -> Option<Decimal> {
         }
         (Over::DAY | Over::Course, Over::Dose) => match schedule {
             Schedule::Times(count, period) if period != Some(WEEK) => Decimal::ONE.checked_div(count.low),
+            Schedule::Every(..) => Decimal::ONE.checked_div(schedule.doses_in(DAY).map_or(Decimal::ONE, |n| n.low)),
             _ => Some(Decimal::ONE),
         },
         _ => Some(Decimal::ONE),

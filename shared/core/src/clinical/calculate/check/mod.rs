@@ -24,6 +24,10 @@ use ceiling::Ceiling;
 
 /// Where the book states no maximum, a dose this far above its highest is reported as if it had.
 const FAR_ABOVE: Decimal = Decimal::from_parts(15, 0, 0, false, 1);
+/// A starting dose is there to be raised.
+const FAR_ABOVE_THE_START: Decimal = Decimal::from_parts(4, 0, 0, false, 0);
+/// A band's dose is a round figure, and so is the nearest product: 250 mg for 240 mg.
+const ROUNDING: Decimal = Decimal::from_parts(125, 0, 0, false, 2);
 
 /// What a prescription gives of one ingredient.
 #[derive(Debug, Clone, PartialEq)]
@@ -71,6 +75,11 @@ pub fn check_dose(drug: &Drug, patient: &Patient, prescribed: &Prescribed) -> Ve
     let mut known = kidney::with_clearance(patient).into_owned();
     let is_assumed = !known.populations().iter().any(|population| population.is_age_group());
     known.named.extend(is_assumed.then_some(Population::Adult));
+    if is_dosed_as_an_adult(drug, &known, &prescribed.routes) {
+        known.age_months = None;
+        known.named.retain(|population| !population.is_age_group());
+        known.named.insert(Population::Adult);
+    }
     let case = Case::new(drug, &known, prescribed);
 
     let mut checks: Vec<_> = weekly::written_daily(&case).into_iter().collect();
@@ -87,6 +96,16 @@ pub fn check_dose(drug: &Drug, patient: &Patient, prescribed: &Prescribed) -> Ve
         check.text.push_str(words::AS_AN_ADULT);
     }
     checks
+}
+
+/// The book sends a child of this age or weight to the adults' dose, for any use.
+fn is_dosed_as_an_adult(drug: &Drug, patient: &Patient, routes: &[Route]) -> bool {
+    let sends = |scope: &Scope| {
+        let by_this_route = scope.routes.is_empty() || (!routes.is_empty() && by_route(&scope.routes, routes));
+        scope.as_adult && scope.has_body_band() && scope.indications.is_empty() && by_this_route
+    };
+    let mut scopes = drug.section(Section::Dosage).map(|passage| &passage.scope);
+    patient.is(Population::Child) && scopes.any(|scope| sends(scope) && scope.fits(patient) == Fit::Yes)
 }
 
 fn unchecked(text: String, passages: Vec<Arc<Passage>>) -> DoseCheck {
@@ -128,7 +147,11 @@ impl<'a> Case<'a> {
             let is_met = || stated.scopes().all(|scope| scope.fits(patient) == Fit::Yes);
             // Where a frail patient starts says nothing of where they may end.
             let limits = stated.rule.stage != Some(Stage::Initial) || !stated.rule.caps.is_empty();
-            (!is_conditional || stated.is_for_a_condition_of(patient)) && (!stated.is_special() || (limits && is_met()))
+            let scope = &stated.passage.scope;
+            let is_for_the_small = scope.weight.is_some() && scope.names_children() && patient.weight_kg.is_none();
+            (!is_for_the_small || patient.is(Population::Child))
+                && (!is_conditional || stated.is_for_a_condition_of(patient))
+                && (!stated.is_special() || (limits && is_met()))
         };
         Self {
             patient,
@@ -168,7 +191,9 @@ impl<'a> Case<'a> {
             return self.above_the_lead(&ceilings, highest, amount, &said);
         }
         let is_partial = rules.iter().any(|stated| Ceiling::lacks_a_measure(stated.rule, self.patient));
-        let is_far = highest.value.checked_mul(FAR_ABOVE).is_some_and(|far| amount > far);
+        let is_start = highest.stated.rule.stage == Some(Stage::Initial);
+        let far = if is_start { FAR_ABOVE_THE_START } else { FAR_ABOVE };
+        let is_far = highest.value.checked_mul(far).is_some_and(|far| amount > far);
         // The maximum of one dose for one disease says little of the others.
         let stated = stated.filter(|stated| over != Over::Dose || stated.value == highest.value);
         match stated {
@@ -192,7 +217,8 @@ impl<'a> Case<'a> {
         let in_lead = |ceiling: &&Ceiling| ceiling.stated.passage.scope.indications == first.scope.indications;
         let limit = all.iter().filter(in_lead).rev().max_by_key(|ceiling| (ceiling.value, ceiling.is_stated))?;
         let allows = |ceiling: &Ceiling| amount <= ceiling.value && ceiling.stated.is_for_a_condition_of(self.patient);
-        (limit.is_stated && amount > limit.value && !all.iter().any(allows)).then(|| DoseCheck {
+        let most = if limit.by_count { limit.value.checked_mul(ROUNDING)? } else { limit.value };
+        (limit.is_stated && amount > most && !all.iter().any(allows)).then(|| DoseCheck {
             kind: FindingKind::AboveMaximum,
             text: words::above_maximum(said, &limit.working) + &words::but_higher_elsewhere(&highest.working),
             passages: [limit.passages(self.drug), highest.passages(self.drug)].concat(),
