@@ -113,3 +113,29 @@ fn names_have_roles() {
 fn a_route_that_is_ruled_out_gives_way() {
     assert_eq!(frame("không uống được, liều paracetamol truyền TM").routes, [Route::Intravenous]);
 }
+
+#[test]
+fn words_about_the_patient_are_no_topic() {
+    for said in
+        ["liều ceftriaxon trẻ 5 tuổi nặng 18 kg, cao 110 cm", "liều gentamicin suy thận nặng", "dùng thuốc warfarin"]
+    {
+        assert_eq!(frame(said).topic, "", "{said}");
+    }
+}
+
+#[test]
+fn asking_in_which_case_follows_the_verb() {
+    for (said, section) in [
+        ("Không được dùng adrenalin trong trường hợp nào?", Section::Contraindications),
+        ("khi nào thì không nên uống ibuprofen", Section::Contraindications),
+        ("warfarin cần thận trọng với bệnh gì", Section::Precautions),
+        ("adrenalin dùng trong trường hợp nào", Section::Indications),
+    ] {
+        assert_eq!(frame(said).sections, [section], "{said}");
+    }
+}
+
+#[test]
+fn an_infusions_time_is_no_dose() {
+    assert!(!frame("Truyền tĩnh mạch paracetamol trong bao lâu?").asks_a_dose());
+}

@@ -23,6 +23,8 @@ use crate::vocabulary::Section;
 use crate::wording::{model as say_model, turn as say};
 
 const RELATED_PASSAGES: usize = 20;
+/// In bytes. A longer message is mostly not the complaint.
+const LONGEST_COMPLAINT: usize = 300;
 
 pub struct Turn<'a> {
     agent: &'a Agent,
@@ -171,8 +173,14 @@ impl<'a> Turn<'a> {
         let Some(search) = &self.agent.ports.search else { return Vec::new() };
         let is_narrow =
             task == Task::Lookup && frame.sections.is_empty() && !frame.suitability && !frame.topic.is_empty();
+        // A model of meaning reads the user's own sentence better than the words left of it.
         let complaint = frame.complaint();
-        let query = SemanticQuery { text: &complaint, drug_id: None, section: None, limit: RELATED_PASSAGES };
+        let text = if task == Task::Symptom && self.request.message.len() < LONGEST_COMPLAINT {
+            &self.request.message
+        } else {
+            &complaint
+        };
+        let query = SemanticQuery { text, drug_id: None, section: None, limit: RELATED_PASSAGES };
         let queries = match task {
             Task::Symptom => vec![SemanticQuery { section: Some(Section::Indications), ..query }],
             _ if is_narrow => {

@@ -88,6 +88,10 @@ fn treat(draft: &mut Draft, formulary: &Formulary, frame: &Frame, key: &str) -> 
         // Every amount says whom it is for, so none is left out: the patient's only come first.
         let fitting = dose::fitting(drug, &frame.patient, &[]);
         passages.sort_by_key(|passage| (!passage.scope.amount, !fitting.iter().any(|it| it.id == passage.id)));
+        let is_theirs = |passage: &Arc<Passage>| passage.scope.amount && fitting.iter().any(|it| it.id == passage.id);
+        if !passages.is_empty() && !passages.iter().any(is_theirs) {
+            draft.note(say::NO_AMOUNT_FOR_THIS_PATIENT);
+        }
         quote_all(draft, formulary, drug, Section::Dosage, &passages)?;
     }
     if draft.citations.is_empty() {

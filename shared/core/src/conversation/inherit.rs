@@ -101,7 +101,12 @@ impl Conversation {
             || focus.together
             || Query::new(&focus.topic).asks_a_point();
         let mut frame = if is_the_same_dose || (!reading.has_its_own_question() && is_carried_on) {
-            let topic = if said.topic.is_empty() { &focus.topic } else { &said.topic }.clone();
+            // Stray words beside a patient's figures must not push out the disease, which picks the rule.
+            let is_stray =
+                !reading.names_a_complaint && (said.patient.has_figures() || reading.cues.has(Cue::Correction));
+            let topic =
+                if said.topic.is_empty() || (is_stray && !focus.topic.is_empty()) { &focus.topic } else { &said.topic }
+                    .clone();
             let dose_focus = if is_the_same_dose { Vec::new() } else { focus.dose_focus.clone() };
             Frame { topic, dose_focus, survey: said.survey, turn_type: None, ..focus.clone() }
         } else {

@@ -20,6 +20,10 @@ impl Marks {
         self.0 & !full.0 == 0
     }
 
+    pub fn has_a_tone(self) -> bool {
+        self.0 & 0b1_1111 != 0
+    }
+
     fn add(&mut self, mark: char) {
         const KNOWN: [char; 8] =
             ['\u{300}', '\u{301}', '\u{303}', '\u{309}', '\u{323}', '\u{302}', '\u{306}', '\u{31b}'];

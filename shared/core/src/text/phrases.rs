@@ -19,7 +19,8 @@ pub fn lexicon_rows(file: &str) -> impl Iterator<Item = (&str, impl Iterator<Ite
 /// Phrases, each with a meaning.
 ///
 /// A word typed without accents matches the accented word, unless the phrase starts with `=`: `=chó` is not `cho`.
-/// Within a phrase of several words, a word may also have lost only some of its marks.
+/// Within a phrase of several words, a word may also have lost its tone alone. One that has a tone is taken as meant:
+/// `dùng` is not `dừng`.
 #[derive(Debug, Clone)]
 pub struct Phrases<T> {
     by_first_word: FxHashMap<SmolStr, Vec<Entry<T>>>,
@@ -110,7 +111,7 @@ impl<T> Entry<T> {
         let accents_agree = |typed: Marks, full: Marks| match (self.exact, self.words.len()) {
             (true, _) => typed == full,
             (false, 1) => typed == full || typed.is_empty(),
-            (false, _) => typed.within(full),
+            (false, _) => typed == full || (typed.within(full) && !typed.has_a_tone()),
         };
         self.words.len() <= tokens.len()
             && self

@@ -43,6 +43,10 @@ pub fn describe(parsed: &mut Parsed, only_a_patient: bool) -> Described {
                 let is_sure = who.population.is_some() || only_a_patient || is_beside_a_person(parsed, index);
                 described.patient.sex = who.sex.filter(|_| is_sure).or(described.patient.sex);
             }
+            // In "suy thận nặng", "nặng" says nothing of the disease being treated.
+            Kind::Term(term) if term.kind == TermKind::Weak && follows_an_organ(parsed, index) => {
+                parsed.pieces[index].kind = Kind::Filler;
+            }
             Kind::Term(term) if term.kind == TermKind::Condition && parsed.is_negated(at.start) => {
                 parsed.pieces[index].kind = Kind::Filler;
             }
@@ -63,6 +67,12 @@ impl Who {
     fn is_a_disease(self) -> bool {
         self.dialysis || matches!(self.population, Some(Population::Renal | Population::Hepatic))
     }
+}
+
+fn follows_an_organ(parsed: &Parsed, index: usize) -> bool {
+    index
+        .checked_sub(1)
+        .is_some_and(|before| matches!(parsed.pieces[before].kind, Kind::Who(who) if who.is_a_disease()))
 }
 
 fn is_beside_a_person(parsed: &Parsed, index: usize) -> bool {

@@ -120,7 +120,14 @@ impl<'a> Figure<'a> {
             Measure::WeightKg(_) | Measure::HeightCm(_) | Measure::Creatinine(_) => Measure::Band(None),
             _ => measure,
         };
-        Some(Measured { at: bound.map_or(start, |bound| bound.min(start))..end, measure })
+        // "Nặng" before a weight is no severity.
+        let noun = match measure {
+            Measure::WeightKg(_) | Measure::Withdrawn | Measure::Band(None) => self.led_by("weighs"),
+            Measure::HeightCm(_) => self.led_by("stands"),
+            _ => None,
+        };
+        let start = [bound, noun].into_iter().flatten().fold(start, usize::min);
+        Some(Measured { at: start..end, measure })
     }
 
     fn age_group(&self, months: Decimal) -> Option<Population> {

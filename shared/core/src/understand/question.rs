@@ -1,5 +1,7 @@
 //! What a turn asks of its drugs: sections, routes, a dose, and the words that narrow it.
 
+use std::ops::Range;
+
 use rust_decimal::Decimal;
 
 use super::cues::Cue;
@@ -29,7 +31,12 @@ pub fn fill(parsed: &Parsed, frame: &mut Frame) {
     for section in parsed.sections().filter(|section| !is_incidental(parsed, *section)) {
         frame.ask(section);
     }
-    if frame.sections.is_empty() && asks_a_dose(parsed, frame) {
+    if cues.has(Cue::Forbids) && cues.has(Cue::InWhichCase) && frame.sections.is_empty() && !cues.has(Cue::Together) {
+        frame.ask(Section::Contraindications);
+    }
+    if times_an_injection(parsed, frame) {
+        frame.topic.extend([if frame.topic.is_empty() { "" } else { ", " }, wording::lookup::INFUSION_TIME]);
+    } else if frame.sections.is_empty() && asks_a_dose(parsed, frame) {
         frame.ask(Section::Dosage);
     }
     if cues.has(Cue::Manage) && frame.sections.contains(&Section::AdverseEffects) {
@@ -47,13 +54,35 @@ pub fn fill(parsed: &Parsed, frame: &mut Frame) {
     frame.compare = cues.has(Cue::Compare);
 }
 
-/// In "liều adrenalin khi ngộ độc X" and "đang uống liều 5 mg, có gây ho không" the section's name asks for nothing.
+/// The words of a section that is not asked for.
 fn is_incidental(parsed: &Parsed, section: Section) -> bool {
+    let cues = parsed.cues;
     let mut its = parsed.pieces.iter().filter(|piece| matches!(piece.kind, Kind::Section(it) if it == section));
-    section == Section::Dosage
-        && !parsed.cues.any(&[Cue::HowMuch, Cue::Dose])
-        && parsed.cues.any(&[Cue::Causes, Cue::Together])
-        && its.all(|piece| parsed.tokens.get(piece.at.end).is_some_and(|next| next.number().is_some()))
+    match section {
+        // "Đang uống liều 5 mg, có gây ho không".
+        Section::Dosage => {
+            !cues.any(&[Cue::HowMuch, Cue::Dose])
+                && cues.any(&[Cue::Causes, Cue::Together])
+                && its.all(|piece| parsed.tokens.get(piece.at.end).is_some_and(|next| next.number().is_some()))
+        }
+        // "Không được dùng trong trường hợp nào", "thận trọng với bệnh gì".
+        Section::Indications => its.all(|piece| {
+            let asks_a_case = parsed.cued.iter().any(|cued| cued.cues.has(Cue::InWhichCase) && cued.at == piece.at);
+            let clause = parsed.tokens[..piece.at.start].iter().rposition(|token| token.is_any(&[",", "va", "?", "."]));
+            let is_in_the_clause = |at: &Range<usize>| at.start >= clause.unwrap_or(0) && at.start < piece.at.start;
+            let follows_a_section =
+                parsed.pieces.iter().any(|it| matches!(it.kind, Kind::Section(_)) && is_in_the_clause(&it.at));
+            asks_a_case && (follows_a_section || cues.any(&[Cue::Forbids, Cue::Causes]))
+        }),
+        _ => false,
+    }
+}
+
+/// "Truyền X trong bao lâu" asks how to give it, and not for how many days.
+fn times_an_injection(parsed: &Parsed, frame: &Frame) -> bool {
+    let has = |words: &[&str]| parsed.tokens.iter().any(|token| token.is_any(words));
+    let is_about_a_course = has(&["tri", "dot", "ngay", "cach", "lai"]) || parsed.asks_a_point();
+    frame.sections.is_empty() && frame.routes == [Route::Intravenous] && has(&["lau"]) && !is_about_a_course
 }
 
 fn asks_a_dose(parsed: &Parsed, frame: &Frame) -> bool {
@@ -117,7 +146,7 @@ fn routes(parsed: &Parsed) -> Vec<Route> {
 
 fn topic(parsed: &Parsed) -> String {
     let (mut topic, mut end) = (String::new(), 0);
-    let mut add = |words: &str, at: &std::ops::Range<usize>| {
+    let mut add = |words: &str, at: &Range<usize>| {
         if !topic.is_empty() {
             topic.push_str(if at.start == end { " " } else { ", " });
         }

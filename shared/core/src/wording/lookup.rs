@@ -18,6 +18,8 @@ pub const RELATED: &str = "Các đoạn sau chỉ gần nghĩa với câu hỏi,
 pub const THE_REST: &str = "Phần còn lại của mục";
 pub const DOSE_FOR_THIS_PATIENT: &str = "Liều dùng";
 pub const FOR_THIS_PATIENT: &str = "Điều cần biết cho trường hợp này";
+pub const INFUSION_TIME: &str = "thời gian truyền";
+pub const NO_AMOUNT_FOR_THIS_PATIENT: &str = "Các đoạn dưới đây không có liều riêng cho người bệnh này. Hãy đọc kỹ đối tượng của từng liều và theo phác đồ cấp cứu.";
 pub const SOURCE: &str = "Nguồn";
 
 pub fn heading(drug: &DrugRef, subject: &str) -> String {
