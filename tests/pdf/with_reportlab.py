@@ -39,7 +39,11 @@ def flowable(block: Block) -> platypus.Flowable:
         return platypus.Table(cells, [COLUMN / count] * count, style=grid, repeatRows=1, spaceBefore=4, spaceAfter=8)
     if isinstance(block, Fraction):
         left, above, below = (platypus.Paragraph(escape(t), CENTRED) for t in (block.left, block.above, block.below))
-        bar = [("SPAN", (0, 0), (0, 1)), ("VALIGN", (0, 0), (0, 1), "MIDDLE"), ("LINEBELOW", (1, 0), (1, 0), 0.4, "black")]
+        bar = [
+            ("SPAN", (0, 0), (0, 1)),
+            ("VALIGN", (0, 0), (0, 1), "MIDDLE"),
+            ("LINEBELOW", (1, 0), (1, 0), 0.4, "black"),
+        ]
         return platypus.Table([[left, above], ["", below]], [80, 140], style=bar)
     if isinstance(block, Picture):
         return Drawing(COLUMN, 70, PolyLine([20, 10, 60, 60, 120, 25, 220, 12]))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import tempfile
 from pathlib import Path
 
 import typst
@@ -16,6 +17,7 @@ PREAMBLE = f"""
 #set columns(gutter: {GUTTER}pt)
 #set page(width: {WIDTH}pt, height: {HEIGHT}pt, columns: 2, margin: (x: {MARGIN}pt, top: {TOP}pt, bottom: {BOTTOM}pt))
 #show table: set par(justify: false)
+#let apart = block.with(above: 1em, below: 1em)
 #let head(first) = context {{
   let start = query(metadata).find(mark => mark.value == first).location().page()
   let n = first + here().page() - start
@@ -42,9 +44,9 @@ def markup(block: Block) -> str:
     if isinstance(block, Table):
         head, *body = ("".join(f"[{content(cell)}]," for cell in row) for row in block.rows)
         rows = f"table.hline(), table.header({head}), table.hline(), {''.join(body)} table.hline()"
-        return f"#block(above: 1em, below: 1em, table(columns: {len(block.rows[0])}, stroke: none, inset: (x: 8pt, y: 3pt), {rows}))"
+        return f"#apart(table(columns: {len(block.rows[0])}, stroke: none, inset: (x: 8pt, y: 3pt), {rows}))"
     if isinstance(block, Fraction):
-        return f"#block(above: 1em, below: 1em)[$ {quoted(block.left)} frac({quoted(block.above)}, {quoted(block.below)}) $]"
+        return f"#apart[$ {quoted(block.left)} frac({quoted(block.above)}, {quoted(block.below)}) $]"
     if isinstance(block, Picture):
         return "#block(curve(curve.move((10pt, 60pt)), curve.cubic((40pt, -20pt), (90pt, 50pt), (200pt, 55pt))))"
     return content(block)
@@ -57,6 +59,12 @@ def typeset(parts: list[Part], out: Path) -> None:
         source += map(markup, part.opening)
         for monograph in part.monographs:
             title = f"align(center, text(11pt, strong({quoted(monograph.title)})))"
-            source.append(f"#name.update({quoted(monograph.name)})#block(above: 1.5em, below: 0.8em, width: 100%, {title})")
+            source.append(
+                f"#name.update({quoted(monograph.name)})#block(above: 1.5em, below: 0.8em, width: 100%, {title})"
+            )
             source += map(markup, monograph.blocks)
-    out.write_bytes(typst.compile("\n\n".join(source).encode(), font_paths=[str(font_folder())], ignore_system_fonts=True))
+    fonts = [str(font_folder())]
+    with tempfile.TemporaryDirectory() as scratch:
+        written = Path(scratch, "book.typ")
+        written.write_text("\n\n".join(source), encoding="utf-8")
+        typst.compile(str(written), output=str(out), font_paths=fonts, ignore_system_fonts=True)

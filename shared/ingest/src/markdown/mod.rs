@@ -3,6 +3,7 @@
 //! That is seldom valid CommonMark (`*R-*và`, `**Liều:**5 mg`), and a strict parser would leave its marks in the text
 //! or take "2. " for a list and drop the number. So this reader goes line by line, and is lenient.
 
+mod heads;
 mod inline;
 mod latex;
 mod pages;

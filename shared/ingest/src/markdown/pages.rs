@@ -1,27 +1,17 @@
 //! Printed pages, from a stated range, `<!-- page N -->` marks and running heads.
 
 use std::path::Path;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use duocthu_core::formulary::Pages;
-use regex::Regex;
 
+use super::heads;
 use crate::{Note, Remark, Spot};
 
 /// Stands in the text wherever a page begins.
 pub const PAGE_BREAK: char = '\u{c}';
 /// A full page of the book has about this many characters, and a sparse one half as many.
 const FULL_PAGE: usize = 8_000;
-
-static RUNNING_HEAD: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    let bold = r"\*\*[^*\n]{1,90}\*\*";
-    let book = r"(?:\*\*)?D[TƯ]QGVN ?2?(?:\*\*)?";
-    let name = r"\p{Lu}[^\n.;:*|0-9]{1,70}?(?:[A-Z][0-9]{1,2}\)?)?";
-    let number = r"(?:\*\*)?[0-9]{1,4}(?:\*\*)?";
-    let left = format!(r"(?:(?:^|[ \t])(?<left>{number}) +(?:(?:{bold}|{name}) +)?|^{bold} +|^{name} +)?");
-    let right = format!(r"(?: +(?:(?:{bold}|{name}) +)?(?<right>{number})(?:[ \t]|$))?(?: *{bold}[ \t]*$)?");
-    Regex::new(&format!(r"(?m){left}{book}(?: +{book})*{right}")).ok()
-});
 
 /// The pages of each stretch between two breaks, handed out as the text is read.
 pub struct Pager {
@@ -48,7 +38,7 @@ impl Pager {
     }
 }
 
-/// Where a page begins. A pair of facing heads leaves two pages possible.
+/// Where a page begins.
 #[derive(Debug, Clone, Copy)]
 struct Turn {
     page: Option<Pages>,
@@ -103,27 +93,11 @@ pub fn find(text: &str, stated: Option<Pages>) -> (String, Pager, Vec<Note>) {
 fn strip_heads(text: &str, body: &mut String, turns: &mut Vec<Turn>) {
     for line in text.split_inclusive('\n') {
         let mut done = 0;
-        let heads = line.contains("QGVN").then(|| RUNNING_HEAD.as_ref()).flatten();
-        for head in heads.into_iter().flat_map(|heads| heads.captures_iter(line)) {
-            let whole = head.get_match();
-            let number = |name| head.name(name).and_then(|found| found.as_str().trim_matches('*').parse::<u32>().ok());
-            let (left, right) = (number("left"), number("right"));
-            let (mut start, mut end) = (whole.start(), whole.end());
-            // A left-hand page is even and a right-hand one odd, so any other number is the sentence's own.
-            let left =
-                left.filter(|page| page % 2 == 0 && right.is_none_or(|right| right == page + 1 || right < *page));
-            if let Some(own) = head.name("left").filter(|_| left.is_none()) {
-                start = own.end();
-            }
-            let right = right.filter(|page| page % 2 == 1 && left.is_none_or(|left| left + 1 == *page));
-            if let Some(own) = head.name("right").filter(|_| right.is_none()) {
-                end = own.start();
-            }
-            body.push_str(&line[done..start]);
+        for head in heads::find(line) {
+            body.push_str(&line[done..head.range.start]);
             body.extend([' ', PAGE_BREAK, ' ']);
-            done = end;
-            let page = left.or(right).zip(right.or(left)).map(|(first, last)| Pages { first, last });
-            turns.push(Turn { page, marked: false });
+            done = head.range.end;
+            turns.push(Turn { page: head.page, marked: false });
         }
         body.push_str(&line[done..]);
     }

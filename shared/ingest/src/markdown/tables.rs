@@ -14,8 +14,10 @@ pub fn read(lines: &[&str], pager: &mut Pager) -> Option<(Table, usize)> {
         return Some((html(&lines[..length].join(" "), pager), length));
     }
     let ruled = lines.get(1).is_some_and(|line| is_rule(line));
-    let length = lines.iter().take_while(|line| line.contains('|')).count();
-    (length > 0 && (ruled || first.starts_with('|'))).then(|| (piped(&lines[..length], ruled, pager), length))
+    (first.starts_with('|') || (ruled && first.contains('|'))).then(|| {
+        let length = lines.iter().take_while(|line| line.contains('|')).count();
+        (piped(&lines[..length], ruled, pager), length)
+    })
 }
 
 fn is_rule(line: &str) -> bool {

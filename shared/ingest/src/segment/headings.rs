@@ -157,6 +157,11 @@ fn cue(text: &Styled, lead: Lead, start: usize, bold_end: Option<usize>) -> Opti
     })
 }
 
+/// A section's heading or a monograph's title.
+pub fn could_be_heading(text: &str) -> bool {
+    is_capitals(text) || section(&letters(text), true).is_some()
+}
+
 /// The length of "4. " or "4.1 " before a heading.
 fn numbering(text: &str) -> usize {
     let rest = text.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.' || c == ')');

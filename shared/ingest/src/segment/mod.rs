@@ -16,7 +16,9 @@ use std::collections::BTreeSet;
 
 use duocthu_core::formulary::Pages;
 use duocthu_core::formulary::source::SourceMonograph;
+use duocthu_core::vocabulary::Section;
 use headings::Line;
+pub(crate) use headings::could_be_heading;
 pub(crate) use titles::opens_with_title;
 
 use crate::note::opening;
@@ -35,12 +37,15 @@ pub fn segment(document: Document) -> Segmented {
     let lines: Vec<Line> = pieces.into_iter().flat_map(headings::split).collect();
     let mut monographs = Vec::new();
     let mut done = 0;
+    // The general chapters come before the first monograph, which has its international name as all do.
+    let first_named = lines.iter().position(|line| line.cue.is_some_and(|cue| cue.section == Section::Inn));
     for span in spans::find(&lines, whole_book, &mut notes) {
         notes.extend(skipped(&lines[done..span.start]));
         done = span.body.end;
         let blocks = sections::blocks(&span, &lines, &mut notes);
         let sections: BTreeSet<_> = blocks.iter().map(|block| block.section).collect();
-        if sections.len() < if whole_book { FEWEST_SECTIONS_IN_BOOK } else { 1 } {
+        let in_book = whole_book || first_named.is_some_and(|line| span.body.end <= line);
+        if sections.len() < if in_book { FEWEST_SECTIONS_IN_BOOK } else { 1 } {
             notes.push(Remark::NotAMonograph(span.title).on(lines[span.start].piece.pages()));
             continue;
         }

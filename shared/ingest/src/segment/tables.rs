@@ -36,9 +36,16 @@ fn is_clean(table: &Table) -> bool {
         && !header[1..].iter().any(blank)
         && !header.iter().all(|cell| cell.as_str().contains(|c: char| c.is_ascii_digit()))
         && !header[1..].iter().all(|cell| is_amount(cell.as_str()))
+        && !is_second_header(body)
         && body.iter().all(|row| row.len() == header.len() && !row.iter().any(blank))
         && (body.iter().all(opens_lower) || !body.iter().any(opens_lower))
         && table.rows.iter().flatten().all(|cell| is_whole(cell.as_str().trim()))
+}
+
+/// A row of words above rows of figures says what the columns hold, and each row would need it.
+fn is_second_header(body: &[Vec<Styled>]) -> bool {
+    let has_figure = |cell: &Styled| cell.as_str().contains(|c: char| c.is_ascii_digit());
+    matches!(body, [first, second, ..] if !first.iter().any(has_figure) && second.iter().all(has_figure))
 }
 
 /// A "header" of such cells is the first row of a table that lost its header.
