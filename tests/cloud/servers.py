@@ -28,6 +28,7 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 TOOLS = Path(os.environ.get("DUOCTHU_TOOLS", ROOT / ".tools")) / "cloud"
 DUOCTHU = Path(os.environ.get("DUOCTHU_BIN", ROOT / "target/debug/duocthu"))
+BUILT = Path(os.environ.get("DUOCTHU_BUILT", ROOT / "target/debug"))
 DEMO = ROOT / "shared/ingest/demo/formulary.md"
 ENV = {**OFFLINE, "PATH": os.environ["PATH"], "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 HTTP = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -171,7 +172,7 @@ def down() -> Iterator[str]:
 @contextmanager
 def scripted_model(script: str) -> Iterator[dict[str, str]]:
     """Yields the settings that reach it as Bedrock."""
-    with subprocess.Popen([ROOT / "target/debug/scripted-model", script], stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen([BUILT / "scripted-model", script], stdout=subprocess.PIPE, text=True) as process:
         try:
             assert process.stdout
             url = process.stdout.readline().strip()
@@ -182,7 +183,7 @@ def scripted_model(script: str) -> Iterator[dict[str, str]]:
 
 def function(name: str, env: Env) -> Function:
     built = os.environ.get("DUOCTHU_FUNCTIONS")
-    return Function(Path(built, name, "bootstrap") if built else ROOT / "target/debug" / name, env)
+    return Function(Path(built, name, "bootstrap") if built else BUILT / name, env)
 
 
 def event(name: str) -> Any:

@@ -72,6 +72,7 @@ class Search(unittest.TestCase):
             self.assertEqual(("colchicin" in drugs, unavailable), (True, False))
         cohere = [body for path, body in self.requests if path == "/model/cohere.embed-multilingual-v3/invoke"]
         self.assertEqual(max(len(body["texts"]) for body in cohere), 96)
+        self.assertNotIn("Sốt.", [text for body in cohere for text in body["texts"]])
         self.assertEqual((cohere[0]["input_type"], cohere[-1]["input_type"]), ("search_document", "search_query"))
 
     def test_an_interrupted_index_is_not_served_and_is_taken_up_again(self):

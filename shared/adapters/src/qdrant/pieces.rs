@@ -8,6 +8,8 @@ use sha2::{Digest, Sha256};
 
 /// One vector for a long list of diseases is near none of them.
 const PIECE_CHARS: usize = 200;
+/// The vector of a word or two, such as a stray heading, is near every short question. Search by words finds those.
+const LEAST_WORDS: usize = 3;
 
 pub struct Piece {
     pub passage: Arc<Passage>,
@@ -22,7 +24,8 @@ pub fn of(formulary: &Formulary) -> Result<Vec<Piece>, PackError> {
         for passage in monograph.passages.iter().filter(|passage| passage.is_servable()) {
             let label = passage.labels.last().map(|label| format!("{label}: ")).unwrap_or_default();
             let piece = |text| Piece { passage: Arc::clone(passage), text: format!("{label}{text}") };
-            pieces.extend(cut(&passage.text).into_iter().map(piece));
+            let says_enough = |piece: &Piece| piece.text.split_whitespace().count() >= LEAST_WORDS;
+            pieces.extend(cut(&passage.text).into_iter().map(piece).filter(says_enough));
         }
     }
     Ok(pieces)
