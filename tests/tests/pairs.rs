@@ -52,6 +52,8 @@ Nhiễm khuẩn da.
 Mẫn cảm với cephalosporin hoặc với penicilin.
 ## Liều lượng và cách dùng
 Người lớn: Uống 500 mg, ngày 3 lần.
+
+Trẻ em: Không dùng cho trẻ dưới 5 kg và cần theo dõi kỹ trẻ dưới 25 kg.
 ## Tương tác thuốc
 Các cephalosporin làm tăng nồng độ metformin.
 
@@ -126,6 +128,7 @@ fn an_allergy_counts_by_name_family_and_stated_cross_reaction() {
     }
     assert_eq!(kinds("zorvalon", "dị ứng zorvalon"), [Allergy]);
     assert_eq!(kinds("Ampicilin 500mg", "dị ứng penicillin"), [Allergy]);
+    assert_eq!(kinds("sulfamethoxazol", "dị ứng gentamicin, sulfa"), [Allergy]);
     assert_eq!(kinds("cefalexin", "dị ứng gentamicin"), []);
     assert_eq!(kinds("cefalexin", "không dị ứng penicillin"), []);
 }
@@ -144,6 +147,8 @@ fn bands_of_age_clearance_and_pregnancy_are_held_against_the_patient() {
         assert!(kinds("enalapril", inside).contains(&Contraindication), "{inside}");
         assert!(!kinds("enalapril", outside).contains(&Contraindication), "{outside}");
     }
+    assert_eq!(kinds("cefalexin", "bé 1 tháng 4 kg"), [Contraindication]);
+    assert_eq!(kinds("cefalexin", "bé 5 tuổi 18 kg"), []);
     assert!(kinds("enalapril", "thai 8 tuần").contains(&Pregnancy));
     assert_eq!(kinds("enalapril", "đang cho con bú"), [Breastfeeding]);
 }
@@ -160,7 +165,7 @@ fn two_lines_of_one_ingredient_add_up() {
 fn a_header_gives_the_patient_and_no_drugs() {
     let text = "PHÒNG KHÁM A\nHọ tên: Lê Văn Thái   Tuổi: 61   Giới tính: Nữ\nDị ứng:\n- Penicillin\nĐƠN THUỐC\n\
                 1. Cefalexin 500mg   SL: 21 viên\n   Ngày 3 lần, mỗi lần 1 viên\n2) Hoạt huyết dưỡng não x 30 viên\n\
-                Lời dặn: không uống enalapril\nNgày 2 tháng 3 năm 2024";
+                Lời dặn: không uống enalapril\nNgày 2 tháng 3 năm 2024\nTrần Văn Nam";
     let review = reviewed(&INVENTED, text, "");
     assert_eq!(names(&review), ["cefalexin", "hoạt huyết dưỡng não"]);
     assert_eq!((review.items[1].status, review.findings[0].kind), (ItemStatus::Unknown, Allergy));

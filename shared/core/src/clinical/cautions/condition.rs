@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use super::{Caution, Statement};
+use crate::clinical::classes::Cue;
 use crate::formulary::Drug;
 use crate::formulary::search::Query;
 use crate::formulary::search::terms::{TermKind, filler_at, term_at};
@@ -104,7 +105,7 @@ pub fn cautions(drug: &Drug, patient: &Patient, condition: &str, statements: &[&
         let Some(way) = ways.iter().filter(names).max_by_key(|way| way.sure) else { continue };
         let mut items = statement.items.iter().filter(|item| way.sought.is_in(&item.text)).peekable();
         let is_spared = is_mild && items.peek().is_some() && items.all(|item| item.text.contains("nặng"));
-        let kind = match statement.is_contraindication() && way.sure && !is_spared {
+        let kind = match statement.is_contraindication() && way.sure && !is_spared && !is_about_a_pair(statement) {
             true => FindingKind::Contraindication,
             false => FindingKind::Precaution,
         };
@@ -139,4 +140,10 @@ fn is_for_others(statement: &Statement, patient: &Patient) -> bool {
         && !statement.line.words.iter().any(|word| word == "nguoi" || word == "nhan")
         && statement.items.first().is_some_and(|item| item.text.split(' ').count() > 6)
         && is_not(if only_newborns { Population::Newborn } else { Population::Child })
+}
+
+/// "Không dùng chung với X, nhất là khi có bệnh tim" bans the pair and not the disease.
+fn is_about_a_pair(statement: &Statement) -> bool {
+    let first = |wanted: Cue| statement.line.cues.iter().find(|(_, cue)| *cue == wanted).map(|(at, _)| *at);
+    first(Cue::Together).zip(first(Cue::Milder)).is_some_and(|(together, above_all)| together < above_all.min(10))
 }

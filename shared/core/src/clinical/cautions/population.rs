@@ -27,7 +27,10 @@ fn kind(statement: &Statement, otherwise: FindingKind) -> FindingKind {
 }
 
 pub fn age(patient: &Patient, statement: &Statement) -> Option<Caution> {
-    let mut items = statement.items.iter().filter(|item| holds(&item.scope, patient)).peekable();
+    let is_for_newborns = |item: &Item| item.scope.has(Population::Newborn) && is_narrowed(item);
+    let applies =
+        |item: &&Item| holds(&item.scope, patient) && (!is_for_newborns(item) || patient.is(Population::Newborn));
+    let mut items = statement.items.iter().filter(applies).peekable();
     items.peek()?;
     let is_ban =
         |item: &Item| statement.is_contraindication() || item.scope.has_body_band() && statement.line.has(Cue::Forbids);
@@ -44,7 +47,9 @@ fn holds(scope: &Scope, patient: &Patient) -> bool {
     }
     let bands = Scope { age: scope.age, age_slack: scope.age_slack, weight: scope.weight, ..Scope::default() };
     match bands.fits(patient) {
-        Fit::Yes => groups.iter().any(|&&group| patient.is(group)) || groups.is_empty() || patient.age_months.is_none(),
+        Fit::Yes => {
+            groups.iter().any(|&&group| patient.is(group)) || groups.is_empty() || patient.populations().is_empty()
+        }
         Fit::Unknown => in_group,
         Fit::No => false,
     }
@@ -167,9 +172,8 @@ pub fn in_dosage(drug: &Drug, patient: &Patient) -> Vec<Caution> {
             _ if scope.is_renal() && weak && (!scope.dialysis || patient.dialysis) => {
                 (FindingKind::Renal, words::kidneys(patient))
             }
-            Fit::Yes if scope.ban && !scope.is_renal() && holds(scope, patient) => {
-                let kind = if scope.has_body_band() { FindingKind::Contraindication } else { FindingKind::Precaution };
-                (kind, words::age_and_weight(patient))
+            _ if scope.ban && !scope.is_renal() && bans_this_size(passage, patient) => {
+                (FindingKind::Contraindication, words::age_and_weight(patient))
             }
             _ => return None,
         };
@@ -178,4 +182,18 @@ pub fn in_dosage(drug: &Drug, patient: &Patient) -> Vec<Caution> {
     let mut found: Vec<_> = drug.section(Section::Dosage).filter_map(caution).collect();
     found.sort_by_key(|caution| (!caution.passage.scope.ban, caution.passage.scope.clearance.is_none()));
     found
+}
+
+/// The ban's own clause gives the band, or its label does when the ban is all that it says.
+fn bans_this_size(passage: &Passage, patient: &Patient) -> bool {
+    const BARE_BAN_WORDS: usize = 6;
+    let line = Line::read(&passage.text);
+    line.cues.iter().filter(|(_, cue)| *cue == Cue::Forbids).any(|&(start, _)| {
+        let stop =
+            (start..line.words.len()).find(|&at| matches!(line.words[at].as_str(), "va" | "," | ";" | "." | ")"));
+        let own = Scope::read(&passage.text[line.starts[start]..stop.map_or(passage.text.len(), |at| line.starts[at])]);
+        let is_bare = stop.unwrap_or(line.words.len()) - start <= BARE_BAN_WORDS && !line.words.contains(&"(".into());
+        let scope = if is_bare && !own.has_body_band() { &passage.scope } else { &own };
+        scope.has_body_band() && holds(scope, patient)
+    })
 }

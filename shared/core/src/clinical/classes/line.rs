@@ -143,13 +143,6 @@ impl Line {
         self.mentions.iter().filter(|mention| mention.counts).filter_map(|mention| mention.class)
     }
 
-    /// Its own label names a part of this class, so what follows the label is about that part.
-    pub fn is_labelled_within(&self, class: Class, at: usize) -> bool {
-        let colon = self.words[..at].iter().position(|word| word == ":").unwrap_or(0);
-        let mut in_label = self.mentions.iter().filter(|mention| mention.counts && mention.at.end <= colon);
-        in_label.any(|mention| mention.class.is_some_and(|narrow| narrow.is_within(class)))
-    }
-
     /// Where the drug's name stands. "Thuốc kháng vitamin K" does not name vitamin K.
     pub fn names(&self, drug: &Identity) -> impl Iterator<Item = Range<usize>> {
         let places = drug.names.iter().flat_map(|name| {

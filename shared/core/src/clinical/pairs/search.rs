@@ -113,9 +113,7 @@ impl Search<'_> {
                 None => line.names(self.own).any(|own| own == reference.at),
             };
             let in_passing = section == Section::Precautions && class.is_some_and(|class| class.is_broad());
-            if class.is_some_and(|class| line.is_labelled_within(class, reference.at.start)) {
-                return false;
-            }
+
             !(about_the_patient && line.is_allergen(reference.at.start))
                 && (!in_passing || line.has(Cue::Together))
                 && (!shared || (class.is_some() && self.means_another(line, reference, section, is_label)))

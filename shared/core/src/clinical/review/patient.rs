@@ -2,6 +2,7 @@
 
 use super::cues::{self, Cue};
 use crate::clinical::cautions::is_bare_condition;
+use crate::clinical::classes;
 use crate::formulary::{Formulary, PackError, names};
 use crate::patient::Patient;
 use crate::text::{Token, span_of, tokenize};
@@ -19,6 +20,7 @@ pub fn read(formulary: &Formulary, lines: &[String]) -> Result<Patient, PackErro
     let mut patient = read_patient(formulary, &text)?;
     let tokens = tokenize(&text);
     for sentence in tokens.split(|token| token.is_any(&[".", ";", "\n"])) {
+        add_class_allergies(&mut patient, &text, sentence);
         let clauses =
             sentence.split(|token| token.is_any(&[",", ":", "/", "(", ")", "+"]) || token.is("-") && !token.glued);
         let affirmed =
@@ -33,6 +35,31 @@ pub fn read(formulary: &Formulary, lines: &[String]) -> Result<Patient, PackErro
         }
     }
     Ok(patient)
+}
+
+/// A list of allergens may hold a class under a name that is no drug's: "dị ứng penicillin, sulfa".
+fn add_class_allergies(patient: &mut Patient, text: &str, sentence: &[Token]) {
+    let found = cues::scan(sentence);
+    let Some(cue) = found.iter().find(|cue| *cue.meaning == Cue::Allergy) else { return };
+    let is_negation = |token: &Token| token.is_any(&["khong", "ko", "chua"]);
+    if sentence[..cue.at.start].iter().rev().take_while(|token| !token.is(",")).any(is_negation) {
+        return;
+    }
+    let next_cue =
+        found.iter().find(|next| next.at.start >= cue.at.end && matches!(next.meaning, Cue::Resume | Cue::Patient));
+    let list = &sentence[cue.at.end..next_cue.map_or(sentence.len(), |next| next.at.start)];
+    for item in list.split(|token| token.is_any(&[",", ":", "va"])).take(MOST_CONDITIONS) {
+        let words = &text[span_of(item)];
+        let named = classes::named_in(words);
+        let is_new = patient.allergies.iter().all(|known| classes::named_in(known) != named);
+        if named.iter().any(|class| class.shares_allergy())
+            && is_new
+            && item.len() <= 4
+            && !item.iter().any(is_negation)
+        {
+            patient.allergies.push(words.to_owned());
+        }
+    }
 }
 
 fn is_a_disease(formulary: &Formulary, words: &str, clause: &[Token]) -> Result<bool, PackError> {

@@ -113,12 +113,17 @@ fn spelled_out(text: &str) -> String {
             "chai" | "tui" if counted => " lọ ",
             "l" | "cu" if counted => " lần ",
             "s" | "t" | "c" | "tr"
-                if is_number(at + 1) && token.text.starts_with(char::is_uppercase) && !token.glued =>
+                if is_number(at + 1 + usize::from(is(at + 1, &[":"])))
+                    && token.text.starts_with(char::is_uppercase)
+                    && !token.glued =>
             {
                 " sáng "
             }
             "ng" | "n" | "d" if at > 0 && is(at - 1, &["/"]) => "ngày ",
             "qd" | "qhs" => " 1 lần/ngày ",
+            // Between two numbers, "toi" would read as the "tới" of a range.
+            "toi" if token.marks.is_empty() => "tối",
+            "/" if is_number(at + 1) && !is(at + 1, &["24"]) && is(at + 2, &["gio", "h"]) => " mỗi ",
             "bid" => " 2 lần/ngày ",
             "tid" => " 3 lần/ngày ",
             "qid" => " 4 lần/ngày ",

@@ -81,6 +81,12 @@ impl<'a> Row<'a> {
                 .is_some_and(|(unit, end)| unit.is_dose() && self.tokens.get(end).is_none_or(|next| !next.is_word()))
     }
 
+    /// A person's name alone, which may end in Nam.
+    pub fn is_a_signature(&self) -> bool {
+        let is_name = |token: &Token| token.is_word() && token.text.starts_with(char::is_uppercase);
+        (2..=5).contains(&self.tokens.len()) && self.tokens.iter().all(is_name) && self.opener().is_none()
+    }
+
     pub fn is_dated(&self) -> bool {
         let is_year = |token: &Token| token.text.len() == 4 && token.text.starts_with("20") && token.number().is_some();
         self.all().any(|at| at > 0 && is_year(&self.tokens[at]) && self.is(at - 1, &["nam", "/", "-", "."]))

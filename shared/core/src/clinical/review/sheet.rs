@@ -35,6 +35,7 @@ enum Open {
     Entry(usize),
     Patient,
     Advice,
+    Office,
 }
 
 impl Sheet {
@@ -66,8 +67,9 @@ impl Sheet {
             _ if opener == Some(Cue::Advice) && !row.has(Cue::Allergy) => Open::Advice,
             _ if opener == Some(Cue::Office) || row.is_dated() && !describes => {
                 self.patient.extend(row.labelled_facts());
-                Open::Nothing
+                Open::Office
             }
+            Open::Office if row.is_a_signature() => open,
             Open::Entry(last) if directs && !row.numbered && (!describes || row.has_dose(row.all())) => {
                 self.entries[last].text.push_str(&format!("\n{}", row.text(row.all())));
                 open

@@ -146,6 +146,8 @@ mod tests {
             ("Abc 500mg 1 viên x 2 lần/ngày trong 2 tuần", "500 1000 7"),
             ("Abc 500mg x 21 viên", "500 - -"),
             ("Abc | 500mg | Viên | 20 | Ngày 2 lần, mỗi lần 1 viên", "500 1000 7"),
+            ("Abc 500mg x 60v, S: 2v, C: 2v", "1000 2000 7"),
+            ("Abc 500mg 2 viên/4 giờ", "1000 6000 7"),
             ("Abc sáng 1 viên", "?"),
         ];
         let wrong = cases.iter().filter(|(line, due)| read(line) != *due);
