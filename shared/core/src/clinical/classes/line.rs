@@ -200,8 +200,16 @@ const LEAD_INS: &[&str] = &["(", "dan", "xuat", "thuoc", "ho", "kieu", "dang", "
 fn is_mechanism(tokens: &[Token], start: usize) -> bool {
     let before = &tokens[start.saturating_sub(3)..start];
     tokens[start].is_any(&["uc", "chong", "cam", "kich", "doi", "tang", "chuyen", "giu", "loi"])
-        && before.last().is_some_and(|last| !last.is_any(&[",", ":", ";", "voi", "dung", "hay", "hoac", "bang"]))
+        && before.last().is_some_and(|last| {
+            !["dùng", "sử dụng"].iter().any(|verb| ends_with(before, verb))
+                && !last.is_any(&[",", ":", ";", "voi", "hay", "hoac", "bang"])
+        })
         && !before.iter().any(|token| token.is_any(&["thuoc", "nhan"]))
+}
+
+fn ends_with(tokens: &[Token], words: &str) -> bool {
+    let mut written = tokens.iter().rev();
+    words.rsplit(' ').all(|word| written.next().is_some_and(|token| token.text.to_lowercase() == word))
 }
 
 /// "Midodrin (thuốc giống giao cảm)" is about midodrin alone.
