@@ -54,13 +54,15 @@ pub fn question(drug: &Drug, frame: &Frame, selection: &Selection) -> Option<Que
     if groups.contains(&Population::Child) && !(has_age && patient.weight_kg.is_some()) && rules().next().is_some() {
         return ask(Reason::MissingPediatricAgeOrWeight, wording::ask_child(name, patient), Vec::new());
     }
-    let uses = uses(&selection.rules);
-    let is_long = selection.rules.iter().map(|passage| passage.text.len()).sum::<usize>() > MOST_BYTES;
     let is_narrowed = !frame.topic.is_empty() || !frame.dose_focus.is_empty() || !selection.adjustments.is_empty();
-    if uses.len() > MOST_USES && is_long && !is_narrowed {
-        return ask(Reason::NeedsMoreInfo, wording::ask_indication(name), uses);
+    if !is_narrowed && is_too_many(&selection.rules) {
+        return ask(Reason::NeedsMoreInfo, wording::ask_indication(name), uses(&selection.rules));
     }
     None
+}
+
+pub fn is_too_many(rules: &[&Arc<Passage>]) -> bool {
+    rules.iter().map(|passage| passage.text.len()).sum::<usize>() > MOST_BYTES && uses(rules).len() > MOST_USES
 }
 
 /// The uses that these passages give a dose for, as quick replies.

@@ -82,6 +82,9 @@ impl<'d> Selection<'d> {
         selection.put_focus_first(frame);
         selection.borrow_from_adults(&section, frame, patient);
         selection.adjust(&section, &fitting, frame, patient, &topic);
+        if topic.is_empty() && !patient.is(Population::Child) {
+            selection.leave_many_uses();
+        }
         let shown = selection.shown();
         selection.rest = fitting.into_iter().filter(|passage| !has(shown.iter(), passage)).collect();
         selection
@@ -181,6 +184,14 @@ impl<'d> Selection<'d> {
             self.rules.retain(is_theirs);
         } else {
             self.gaps.push(Gap::Newborn);
+        }
+    }
+
+    /// A question about kidneys or liver that names no disease needs no long list of them. They are offered instead.
+    fn leave_many_uses(&mut self) {
+        let is_for_organ = |passage: &&Arc<Passage>| passage.scope.is_renal() || passage.scope.has(Population::Hepatic);
+        if self.adjustments.iter().any(is_for_organ) && super::gate::is_too_many(&self.rules) {
+            self.rules.clear();
         }
     }
 

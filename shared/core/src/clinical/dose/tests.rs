@@ -165,3 +165,14 @@ fn a_dose_with_no_route_is_not_one_for_the_eye() {
     let book = "Liều 80 mg/ngày.\nNhỏ mắt: Dùng dung dịch 0,5%.";
     check(&reply(book, &Frame { routes: vec![Route::Eye], ..adult() }), &["0,5%"], &["80 mg"]);
 }
+
+#[test]
+fn many_diseases_are_asked_about_unless_the_question_is_about_kidneys() {
+    let advice = "rồi theo dõi sát đáp ứng ".repeat(15);
+    let rules: String = "ABCDEFGH".chars().map(|name| format!("Ung thư {name}: 44 mg, {advice}mãi.\n")).collect();
+    let book = format!("{rules}*Suy thận:*\nClcr 10 - 50 ml/phút: Giảm một nửa.");
+    let mut frame = adult();
+    assert_eq!(asked(&book, &frame).reason, Reason::NeedsMoreInfo);
+    frame.patient.clearance = Some(30.into());
+    check(&reply(&book, &frame), &["Giảm một nửa"], &["44 mg"]);
+}
