@@ -19,7 +19,7 @@ from statistics import median
 from runtime_api import Function, cold_start
 from servers import ROOT, call, create_table, duocthu, dynalite, event, scripted_model, serve
 
-RELEASE = ROOT / "target/release"
+FUNCTIONS = ROOT / "target/lambda"
 PARTS = ("starts", "routes", "names", "ingest")
 DIRECT_UPLOAD_MB = 50
 
@@ -43,7 +43,7 @@ def ingest(book: Path, brands: Path, pack: Path) -> float:
 
 
 def start(binary: str, sent: object, env: Mapping[str, str]) -> Callable[[], float]:
-    return lambda: cold_start(RELEASE / binary, sent, env)[0]
+    return lambda: cold_start(FUNCTIONS / binary / "bootstrap", sent, env)[0]
 
 
 def turn(message: str) -> object:
@@ -69,11 +69,11 @@ def starts(full: Path, tenfold: Path, questions: list[str]) -> None:
         for name, events in (("autocomplete", [typed, event("autocomplete-page")]), ("chat", [turn(it) for it in questions]), ("eval", [])):
             zipped = io.BytesIO()
             with zipfile.ZipFile(zipped, "w", zipfile.ZIP_DEFLATED) as archive:
-                archive.write(RELEASE / name, "bootstrap")
+                archive.write(FUNCTIONS / name / "bootstrap", "bootstrap")
                 archive.write(full, "book.pack")
             print(f"{name}: zip with the pack {zipped.tell() / 1e6:.1f} MB of {DIRECT_UPLOAD_MB}", flush=True)
             if events:
-                with Function(RELEASE / name, clients | at_full) as function:
+                with Function(FUNCTIONS / name / "bootstrap", clients | at_full) as function:
                     assert not any(function.invoke(sent).failed for sent in events * 3)
                     print(f"{name}: peak memory {function.peak_megabytes():.1f} MB of 64", flush=True)
 

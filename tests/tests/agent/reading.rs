@@ -67,6 +67,7 @@ fn other_figures_are_no_age_or_weight() {
         "trẻ dưới 7 kg",
         "tăng 3 kg sau khi dùng thuốc",
         "bé sốt 3 ngày",
+        "nguoi lon toi da bn 1 ngay",
         "mẹ cho con bú, bé 3 tháng 6 kg",
     ] {
         let patient = patient(said);

@@ -67,7 +67,7 @@ fn an_overdose_never_turns_into_a_dose() {
 #[test]
 fn the_breaker_stops_at_the_fourth_fruitless_question() {
     assert_eq!(talk(&["cho hỏi liều", "không nhớ", "không nhớ"]).reason, Reason::NoDrug);
-    let reply = talk(&["cho hỏi liều", "không nhớ", "không nhớ", "không nhớ"]);
+    let reply = talk(&["cho hỏi liều", "không nhớ", "em mù tịt", "không nhớ"]);
     assert_eq!(reply.reason, Reason::ClarifyLoopExhausted);
     assert!(text(&reply).contains("một tin nhắn"));
 }

@@ -110,10 +110,18 @@ fn unsectioned(draft: &mut Draft, search: &Search) -> Outcome {
 /// What forbids the drug, then the dose, then what asks for care. A point asked beside the dose waits for no gate.
 fn dosed(draft: &mut Draft, search: &Search) -> Result<Result<(), Question>, PackError> {
     let Search { sources, drug, frame, query } = *search;
-    let hits = if query.asks_a_point() { search.best(&[]) } else { Vec::new() };
+    let mut hits = if query.asks_a_point() { search.best(&[]) } else { Vec::new() };
     sections::open(draft, sources.formulary, drug, Section::Dosage)?;
     let (bans, cares) = suitability::cautions(sources.formulary, drug, frame)?;
     suitability::quote_cautions(draft, drug, &bans);
+    if frame.wants_a_duration && hits.is_empty() {
+        hits = search.durations();
+        // A disease has its own course, in its own rule.
+        if query.term_bits() == 0 {
+            search.quote(draft, &hits)?;
+            sections::open(draft, sources.formulary, drug, Section::Dosage)?;
+        }
+    }
     let without_points = Frame { topic: Query::without_points(&frame.topic), ..frame.clone() };
     match dose::answer(draft, drug, &without_points) {
         Ok(()) => {}

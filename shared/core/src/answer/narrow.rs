@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::{Draft, Sources, excerpt, sections};
 use crate::clinical::dose;
+use crate::formulary::passages::sentences;
 use crate::formulary::search::{Hit, Query, rank};
 use crate::formulary::{Drug, Fit, PackError, Passage};
-use crate::quantity;
+use crate::quantity::{self, Quantity, Role, Unit};
 use crate::reply::{BlockKind, LookupStatus};
 use crate::text::tokenize;
 use crate::understand::Frame;
@@ -136,6 +137,29 @@ impl Search<'_> {
         }
         sections.iter().take(2).for_each(|section| draft.offer(say::whole_section(&self.drug.named, *section)));
         Ok(())
+    }
+
+    /// The dosing section's sentences on the length of a course, for any disease.
+    pub fn durations(&self) -> Vec<Hit> {
+        let is_general = |passage: &&Arc<Passage>| {
+            passage.is_servable()
+                && passage.scope.indications.is_empty()
+                && passage.scope.fits(&self.frame.patient) != Fit::No
+        };
+        let times_a_course = |sentence: &str| {
+            let all = quantity::read(&tokenize(sentence));
+            let is_a_length = |it: &Quantity| {
+                matches!(it.unit, Unit::Day | Unit::Week) && matches!(it.role, Role::Duration | Role::Amount)
+            };
+            all.iter().any(is_a_length) && !all.iter().any(|it| it.unit.is_dose())
+        };
+        let its = |passage: &Arc<Passage>| {
+            let found = sentences(&passage.text).into_iter().find(|at| times_a_course(&passage.text[at.clone()]))?;
+            Some(Hit { passage: Arc::clone(passage), words: found, score: 0.0, coverage: 0.0, concepts: 0 })
+        };
+        let fitting = dose::fitting(self.drug, &self.frame.patient, &[]);
+        let found = self.drug.section(Section::Dosage).filter(is_general).filter_map(its);
+        found.filter(|hit| self.may_show(&hit.passage, &fitting)).take(2).collect()
     }
 
     /// The passages that only search by meaning found.

@@ -8,7 +8,7 @@ use crate::ports::SemanticHit;
 use crate::reply::{BlockKind, CalculationKind, Decision, LookupStatus, QuickReply, Reason};
 use crate::route::Task;
 use crate::understand::Frame;
-use crate::vocabulary::{Section, TurnType};
+use crate::vocabulary::{Population, Section, TurnType};
 use crate::wording;
 
 #[derive(Debug, Clone, Copy)]
@@ -141,6 +141,11 @@ fn paired(sources: Sources, frame: &Frame) -> Result<Answered, PackError> {
             Ok(Reason::Quoted) => reason = Reason::Quoted,
             Ok(_) => {}
             Err(question) => return Ok(asked_beside_unknown_drugs(question, frame)),
+        }
+    } else if frame.patient.is(Population::Pregnant) || frame.patient.is(Population::Breastfeeding) {
+        let each = Frame { suitability: true, topic: String::new(), ..rest };
+        if let Ok(Reason::Quoted) = lookup::answer(&mut draft, sources, &frame.drugs, &each)? {
+            reason = Reason::Quoted;
         }
     } else if !frame.patient.is_unknown() {
         for named in &frame.drugs {

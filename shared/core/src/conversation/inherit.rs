@@ -108,7 +108,14 @@ impl Conversation {
                 if said.topic.is_empty() || (is_stray && !focus.topic.is_empty()) { &focus.topic } else { &said.topic }
                     .clone();
             let dose_focus = if is_the_same_dose { Vec::new() } else { focus.dose_focus.clone() };
-            Frame { topic, dose_focus, survey: said.survey, turn_type: None, ..focus.clone() }
+            Frame {
+                topic,
+                dose_focus,
+                wants_a_duration: focus.wants_a_duration && !is_the_same_dose,
+                survey: said.survey,
+                turn_type: None,
+                ..focus.clone()
+            }
         } else {
             Frame {
                 suitability: said.suitability || (focus.suitability && !reading.has_its_own_question()),
@@ -180,6 +187,7 @@ fn take_details(frame: &mut Frame, said: &Frame) {
     if !said.dose_focus.is_empty() {
         frame.dose_focus = said.dose_focus.clone();
     }
+    frame.wants_a_duration |= said.wants_a_duration;
     frame.strength = said.strength.or(frame.strength);
 }
 

@@ -11,6 +11,7 @@ pub use inherit::Settled;
 pub use link::Link;
 pub use store::MemoryStore;
 
+use crate::formulary::search::Query;
 use crate::patient::Patient;
 use crate::reply::{Decision, Reason};
 use crate::understand::Frame;
@@ -83,8 +84,16 @@ impl Conversation {
 
     /// Counts a question back. False when it is one too many.
     pub fn may_ask(&mut self, settled: &Settled) -> bool {
-        let added_a_fact =
-            settled.link != Link::Stray && (settled.frame != self.focus || settled.patient != self.patient);
+        // Words that name no disease and no point are no fact.
+        let facts = |frame: &Frame| {
+            let query = Query::new(&frame.topic);
+            (
+                (query.term_bits() | query.point_bits()).count_ones(),
+                Frame { topic: String::new(), turn_type: None, ..frame.clone() },
+            )
+        };
+        let added_a_fact = settled.link != Link::Stray
+            && (facts(&settled.frame) != facts(&self.focus) || settled.patient != self.patient);
         self.fruitless = if added_a_fact { 1 } else { self.fruitless + 1 };
         self.in_a_row += 1;
         self.fruitless < MOST_FRUITLESS && self.in_a_row < MOST_IN_A_ROW

@@ -32,7 +32,7 @@ cues! {
     Maintenance = "maintenance", Usual = "usual", Adjustment = "adjustment",
     WhichDrug = "which_drug", Overview = "overview", Causes = "causes", Treats = "treats", Manage = "manage",
     Allergy = "allergy", Absent = "absent", Has = "has", Level = "level", Medicine = "medicine",
-    NoSection = "no_section", Forbids = "forbids", InWhichCase = "in_which_case",
+    NoSection = "no_section", Duration = "duration", Forbids = "forbids", InWhichCase = "in_which_case",
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

@@ -39,6 +39,8 @@ pub struct Frame {
     pub compare: bool,
     /// It asks how much or how long.
     pub wants_a_figure: bool,
+    /// It asks how long a course lasts.
+    pub wants_a_duration: bool,
 }
 
 impl Frame {

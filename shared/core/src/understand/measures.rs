@@ -156,7 +156,7 @@ impl<'a> Figure<'a> {
             let colon = end.checked_sub(1).filter(|before| self.tokens[*before].is(":"));
             let link = links.filter_map(|link| self.ending_at(end, link)).min().or(colon)?;
             // After a comma, "không phải" has answered something else.
-            if self.tokens[link].is(",") && !matches!(key, "young" | "adult_sex") {
+            if self.tokens[link].is(",") && !matches!(key, "young" | "patient" | "adult_sex") {
                 return None;
             }
             end = link;
@@ -261,7 +261,10 @@ impl<'a> Figure<'a> {
         });
         let opens = self.tokens[..self.start].iter().all(|before| before.is_any(&["da", "a", "moi", "duoc", ","]));
         let stands_alone = (opens || after_a_weight) && (unit == "months" || self.tokens.len() <= end + 4);
-        let is_age = (born || self.led_by("young").is_some() || stands_alone) && (unit != "hours" || born);
+        // "Cho bé 3 ngày" is as often the length of a course.
+        let has_another_age = self.tokens.iter().any(|token| token.is_any(&["tuoi", "lon"])) && unit != "months";
+        let is_introduced = self.led_by("young").is_some() || (unit == "months" && self.led_by("patient").is_some());
+        let is_age = (born || ((is_introduced || stands_alone) && !has_another_age)) && (unit != "hours" || born);
         (is_age && self.word(end, "not_age").is_none()).then_some((months, end))
     }
 

@@ -51,6 +51,7 @@ pub fn fill(parsed: &Parsed, frame: &mut Frame) {
     frame.together = super::roles::asks_about_a_pair(parsed);
     frame.wants_a_figure = cues.any(&[Cue::HowMuch, Cue::Schedule])
         || parsed.tokens.iter().any(|token| token.is_any(&["may", "nhieu", "lau"]));
+    frame.wants_a_duration = cues.has(Cue::Duration);
     frame.compare = cues.has(Cue::Compare);
 }
 

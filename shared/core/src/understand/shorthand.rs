@@ -26,7 +26,8 @@ fn meaning(tokens: &[Token], at: usize) -> Option<&'static str> {
     if tokens[at].is("bn") {
         // "Bệnh nhân", unless it ends a question.
         let ends = after.is_none_or(|after| after.is_any(&["?", "a", "vay", "nhi", "mg", "ml", "vien", "lan"]));
-        return (ends && before.is_some_and(|before| !before.is("cho"))).then_some("bao nhiêu");
+        let follows_a_limit = before.is_some_and(|before| before.is_any(&["da", "max", "la"]));
+        return ((ends || follows_a_limit) && before.is_some_and(|before| !before.is("cho"))).then_some("bao nhiêu");
     }
     let words = SHORTHAND.longest_at(tokens, at)?.meaning.as_str();
     let is_unit = before.is_some_and(|before| before.number().is_some() || before.is("/"));
