@@ -24,7 +24,7 @@ const MOST_FORMULA_LINES: usize = 30;
 pub fn read(path: &Path, text: &str) -> Document {
     let text = nfc(text).replace("\r\n", "\n").replace(['\r', PAGE_BREAK], "\n");
     // Icelandic eth looks the same as Đ, and typists use it.
-    let text = text.replace('Ð', "Đ");
+    let text = text.replace('Ð', "Đ").replace(|c: char| c.is_control() && !c.is_whitespace(), "");
     let (front, body) = front_matter(&text);
     let field = |name: &str| {
         let mut fields = front.lines().filter_map(|line| line.split_once(':'));

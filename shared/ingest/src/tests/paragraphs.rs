@@ -40,6 +40,7 @@ fn markup_goes_and_its_meaning_stays() {
         ("Dưới 3 x 10<sup>9</sup>/lít, $10^{3}$, 25 <sup>o</sup> C", "Dưới 3 x 10⁹/lít, 10³, 25 °C"),
         ("Trẻ $\\geq$ 6 tuổi, $\\leq 4~\\mu \\text{g}$, $30^{\\circ}C$", "Trẻ ≥ 6 tuổi, ≤ 4 µg, 30°C"),
         ("ADR < 1/1~000 và > 1/100, &lt; 5 &amp; 6", "ADR < 1/1 000 và > 1/100, < 5 & 6"),
+        ("Uống\u{7} 5 mg", "Uống 5 mg"),
         ("> 12 tuổi: 2*3 viên, ~ 5 mg", "> 12 tuổi: 2*3 viên, ~ 5 mg"),
         ("2. Dạng *R-*và *S-* ở B<sub>12</sub>", "2. Dạng R-và S- ở B12"),
         ("Tiêm bắp*:* Chậm**.** Nguy cơ\\*.", "Tiêm bắp: Chậm. Nguy cơ*."),
