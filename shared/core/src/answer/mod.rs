@@ -7,7 +7,7 @@ mod lookup;
 mod narrow;
 mod sections;
 mod suitability;
-pub mod symptom;
+mod symptom;
 mod task;
 mod urgent;
 pub mod verify;

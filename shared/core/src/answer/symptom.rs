@@ -16,16 +16,21 @@ use crate::wording::lookup as say;
 const MOST_SHOWN: usize = 30;
 const MOST_RELATED: usize = 8;
 
-#[derive(Debug, Clone)]
-pub struct Match {
-    pub drug: Drug,
-    pub passage: Arc<Passage>,
-    pub words: String,
-    pub closeness: Closeness,
+struct Matches {
+    shown: Vec<Match>,
+    /// How many monographs name it, shown or not.
+    named: usize,
+}
+
+struct Match {
+    drug: Drug,
+    passage: Arc<Passage>,
+    words: String,
+    closeness: Closeness,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Closeness {
+enum Closeness {
     Named,
     /// The whole complaint is nowhere, but a term of it is here.
     PartlyNamed,
@@ -34,13 +39,13 @@ pub enum Closeness {
 }
 
 /// Those that name it, by id; then, unless one names all of it, those near it in meaning.
-pub fn matches(sources: Sources, complaint: &str) -> Result<Vec<Match>, PackError> {
+fn matches(sources: Sources, complaint: &str) -> Result<Matches, PackError> {
     let query = Query::new(complaint);
-    let mut found = naming(sources.formulary, &query.complaints(), Closeness::Named)?;
-    if !found.is_empty() {
-        return Ok(found);
+    let whole = naming(sources.formulary, &query.complaints(), Closeness::Named)?;
+    if whole.named > 0 {
+        return Ok(whole);
     }
-    found = naming(sources.formulary, &query.known_terms(), Closeness::PartlyNamed)?;
+    let Matches { shown: mut found, named } = naming(sources.formulary, &query.known_terms(), Closeness::PartlyNamed)?;
     let most = found.len() + MOST_RELATED;
     for hit in sources.related {
         let passage = sources
@@ -55,23 +60,23 @@ pub fn matches(sources: Sources, complaint: &str) -> Result<Vec<Match>, PackErro
             found.push(Match { drug, words: passage.text.clone(), passage, closeness: Closeness::Related });
         }
     }
-    Ok(found)
+    Ok(Matches { shown: found, named })
 }
 
 fn whole_monograph(formulary: &Formulary, id: &str) -> Result<Drug, PackError> {
-    let monograph = formulary.monograph(id)?.ok_or_else(|| PackError::NoSuchDrug(id.to_owned()))?;
+    let monograph = formulary.glance_at(id)?.ok_or_else(|| PackError::NoSuchDrug(id.to_owned()))?;
     Ok(Drug {
         named: DrugRef { id: id.to_owned(), name: monograph.name.clone(), member: None, brand: None },
         monograph,
     })
 }
 
-fn naming(formulary: &Formulary, query: &Query, closeness: Closeness) -> Result<Vec<Match>, PackError> {
+fn naming(formulary: &Formulary, query: &Query, closeness: Closeness) -> Result<Matches, PackError> {
     let mut ids = BTreeSet::new();
     for words in query.index_words() {
         ids.extend(formulary.indicated(&words.iter().map(String::as_str).collect::<Vec<_>>())?);
     }
-    let mut found = Vec::new();
+    let mut found = Matches { shown: Vec::new(), named: 0 };
     for id in ids {
         let drug = whole_monograph(formulary, &id)?;
         let quote = drug.section(Section::Indications).filter(|passage| passage.is_servable()).find_map(|passage| {
@@ -81,14 +86,16 @@ fn naming(formulary: &Formulary, query: &Query, closeness: Closeness) -> Result<
             let sentence = sentences(&passage.text).into_iter().find(names_it)?;
             Some((Arc::clone(passage), excerpt::around(passage, &[sentence])))
         });
-        found.extend(quote.map(|(passage, words)| Match { drug, passage, words, closeness }));
+        found.named += usize::from(quote.is_some());
+        let quote = quote.filter(|_| found.named <= MOST_SHOWN);
+        found.shown.extend(quote.map(|(passage, words)| Match { drug, passage, words, closeness }));
     }
     Ok(found)
 }
 
 pub(super) fn answer(sources: Sources, frame: &Frame) -> Result<Answered, PackError> {
     let complaint = frame.complaint();
-    let mut found = matches(sources, &complaint)?;
+    let Matches { shown: found, named } = matches(sources, &complaint)?;
     let refined = found.first().is_none_or(|first| first.closeness != Closeness::Named);
     if found.is_empty() {
         return Ok(Answered {
@@ -97,12 +104,10 @@ pub(super) fn answer(sources: Sources, frame: &Frame) -> Result<Answered, PackEr
         });
     }
     let mut draft = Draft { mode: AnswerMode::List, ..Draft::default() };
-    let named = found.iter().filter(|it| it.closeness != Closeness::Related).count();
     draft.note(match named {
         0 => say::RELATED.to_owned(),
         _ => say::indicated(&complaint, named, named.min(MOST_SHOWN), refined),
     });
-    found.truncate(MOST_SHOWN);
     for Match { drug, passage, words, closeness } in &found {
         draft.heading(say::heading(
             &drug.named,

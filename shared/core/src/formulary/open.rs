@@ -86,20 +86,22 @@ impl Formulary {
     }
 
     pub fn monograph(&self, id: &str) -> Result<Option<Arc<Monograph>>, PackError> {
-        let recent = || self.recent.lock().unwrap_or_else(PoisonError::into_inner);
-        let cached = recent().iter().find(|monograph| monograph.id == id).cloned();
-        let monograph = match cached {
-            Some(monograph) => monograph,
-            None => match self.table(Part::Ids)?.get(id)? {
-                Some(number) => decode(self.pack.monograph(number)?)?,
-                None => return Ok(None),
-            },
-        };
-        let mut recent = recent();
+        let Some(monograph) = self.glance_at(id)? else { return Ok(None) };
+        let mut recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
         recent.retain(|other| other.id != id);
         recent.truncate(CACHED_MONOGRAPHS - 1);
         recent.push_front(Arc::clone(&monograph));
         Ok(Some(monograph))
+    }
+
+    /// Reads a monograph without keeping it, so that a look through many does not push out those in use.
+    pub fn glance_at(&self, id: &str) -> Result<Option<Arc<Monograph>>, PackError> {
+        let is_it = |monograph: &&Arc<Monograph>| monograph.id == id;
+        let cached = self.recent.lock().unwrap_or_else(PoisonError::into_inner).iter().find(is_it).cloned();
+        if cached.is_some() {
+            return Ok(cached);
+        }
+        self.table(Part::Ids)?.get(id)?.map(|number| decode(self.pack.monograph(number)?)).transpose()
     }
 
     pub fn drug(&self, named: &DrugRef) -> Result<Drug, PackError> {
