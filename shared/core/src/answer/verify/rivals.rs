@@ -28,9 +28,17 @@ pub(super) fn fits_better(claim: At, at: At, given: &Fact, rule: &Rule) -> Optio
         })
     };
     at.text.branches().filter(is_rival).find_map(|rival| {
+        // What opens a sentence is about all its branches; what follows a figure is that figure's.
+        let figure = rival.branch().of(given.kind()).next().map_or(0, |fact| fact.at.start);
+        let is_the_rival_s = |word: &Word| {
+            rival.branch().link.is_some() || rival.branch().words.iter().any(|it| it.at > figure && it.means(word))
+        };
         let mut pointing = said.iter().filter(|word| holds(rival, word) && !holds(at, word));
         let own: Vec<_> = telling(at, rule).filter(|word| !holds(rival, word)).collect();
-        let own_terms: Vec<_> = own.iter().filter_map(|word| word.medical_term()).collect();
+        let own_terms: Vec<_> = telling(at, rule)
+            .filter(|word| !(holds(rival, word) && is_the_rival_s(word)))
+            .filter_map(Word::medical_term)
+            .collect();
         let ignores_own = !own.is_empty() && !own.iter().any(|word| is_said(word));
         let ignores_own_terms = !own_terms.is_empty()
             && !own_terms
@@ -39,11 +47,6 @@ pub(super) fn fits_better(claim: At, at: At, given: &Fact, rule: &Rule) -> Optio
         let comes_later =
             |word: &Word| !at.text.branches().take(at.place).any(|it| !it.branch().aside && holds(it, word));
         let in_label = |word: &Word| at.text.label_words().flatten().any(|it| it.means(word));
-        // What opens a sentence is about all its branches; what follows a figure is that figure's.
-        let figure = rival.branch().of(given.kind()).next().map_or(0, |fact| fact.at.start);
-        let is_the_rival_s = |word: &Word| {
-            rival.branch().link.is_some() || rival.branch().words.iter().any(|it| it.at > figure && it.means(word))
-        };
         let found = pointing.find(|word| match word.medical_term() {
             Some(_) if comes_later(word) => true,
             Some(_) if ignores_own_terms && rival.sentence() == at.sentence() && is_the_rival_s(word) => true,
