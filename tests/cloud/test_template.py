@@ -126,7 +126,7 @@ class Template(unittest.TestCase):
     def test_the_gateway_has_every_route_of_the_api_and_an_event_for_each(self):
         with serve({}) as server:
             described = call(f"{server.url}/v1/openapi.json")["paths"]
-        served = {(method, path) for path, methods in described.items() for method in methods}
+        served = {(method, path) for path, methods in described.items() for method in methods if method != "parameters"}
         self.assertEqual(served | {("get", "/"), ("get", "/v1/openapi.json")}, set(self.stack.routes()))
         events = {path.stem: json.loads(path.read_text()) for path in (ROOT / "events").glob("[ac]*.json")}
         self.assertEqual({(e["httpMethod"].lower(), e["resource"]) for e in events.values()}, set(self.stack.routes()))
