@@ -51,6 +51,8 @@ pub fn route(formulary: &Formulary, message: &str, reading: &Reading, settled: &
             Step::Smalltalk
         } else if frame.names() > MOST_DRUGS {
             ask(Reason::NeedsMoreInfo, say::too_many_drugs(MOST_DRUGS))
+        } else if is(TurnType::SymptomToDrug) && reading.cues.has(Cue::WhichDrug) && reading.asks_for_a_cause() {
+            ask(Reason::NoDrug, say::NO_SEARCH_BY_EFFECT)
         } else if frame.drugs.is_empty() {
             without_a_monograph(formulary, frame)?
         } else if let Some(question) = doubt_about_the_patient(reading, frame) {

@@ -54,6 +54,7 @@ fn a_correction_replaces_one_fact_and_a_new_patient_all() {
     assert_eq!(facts("còn bé 30 kg thì sao"), (None, Some(30.0)));
     assert_eq!(facts("còn người lớn?"), (None, None));
     assert_eq!(facts("bệnh nhân khác, liều ibuprofen?"), (None, None));
+    assert_eq!(facts("mẹ bé uống thì sao"), (None, None));
     assert_eq!(facts("liều ibuprofen?"), (Some(72.0), Some(20.0)));
 }
 
@@ -79,4 +80,17 @@ fn a_fact_can_be_forgotten_by_name() {
 #[test]
 fn a_second_drug_pairs_with_the_first() {
     assert_eq!(talk(&["chỉ định warfarin", "uống chung với ibuprofen được không"]).pairs.len(), 1);
+}
+
+#[test]
+fn a_swap_keeps_the_rest_of_the_question() {
+    let reply = talk(&["simvastatin + clarithromycin", "đổi sang atorvastatin thì sao"]);
+    assert!(reply.pairs.len() == 1 && reply.drugs.contains(&"clarithromycin".to_owned()));
+    assert!(cites(&talk(&["có thai uống ibuprofen được không", "thế paracetamol?"]), "thoi_ky_mang_thai"));
+}
+
+#[test]
+fn a_syrups_strength_waits_for_the_patient() {
+    let reply = talk(&["clarithromycin 125/5 uống", "bé 3 tuổi 14 kg"]);
+    assert!(reply.calculations.iter().any(|sum| sum.unit == "ml" && sum.low == 4.2), "{:?}", reply.calculations);
 }

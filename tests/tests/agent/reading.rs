@@ -140,3 +140,28 @@ fn asking_in_which_case_follows_the_verb() {
 fn an_infusions_time_is_no_dose() {
     assert!(!frame("Truyền tĩnh mạch paracetamol trong bao lâu?").asks_a_dose());
 }
+
+#[test]
+fn a_kidney_figure_survives_the_words_around_it() {
+    assert_eq!(patient("metformin eGFR 25 liều bao nhiêu").clearance, number("25"));
+    assert_eq!(patient("creatinin 4,5 liều clarithromycin").creatinine, number("4.5").map(Creatinine::MgPerDecilitre));
+    for said in ["creatinin hôm nay lên 320", "creatinin từ 180 lên 320"] {
+        assert_eq!(patient(said).creatinine, number("320").map(Creatinine::MicromolPerLitre), "{said}");
+    }
+}
+
+#[test]
+fn a_history_outside_the_lexicon_is_kept() {
+    assert_eq!(patient("tiền sử u tủy thượng thận, liều adrenalin").conditions, ["u tủy thượng thận"]);
+    assert_eq!(patient("dị ứng penicilin, sulfa, dùng ibuprofen được không").allergies, ["penicilin", "sulfa"]);
+}
+
+#[test]
+fn a_grade_of_cirrhosis_is_no_child() {
+    assert_eq!(Vec::from_iter(patient("xơ gan child C").named), [Population::Hepatic]);
+}
+
+#[test]
+fn a_high_inr_asks_for_the_overdose_section() {
+    assert_eq!(frame("warfarin INR 7,5 xử trí").sections, [Section::Overdose]);
+}

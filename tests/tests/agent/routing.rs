@@ -14,6 +14,7 @@ fn each_kind_of_turn_gets_its_reason() {
         ("thuốc nào chữa sán lá gan", Reason::NoIndicationMatch),
         ("nên uống thuốc gì", Reason::NoIndication),
         ("bảo quản thế nào", Reason::NoDrug),
+        ("thuốc nào gây đau cơ", Reason::NoDrug),
         ("vâng", Reason::ConfirmWithoutContext),
         ("liều ibuprofen", Reason::MissingPopulation),
         ("liều ibuprofen cho trẻ 4 tuổi", Reason::MissingPediatricAgeOrWeight),
@@ -35,6 +36,10 @@ fn an_emergency_opens_with_the_call_for_help() {
         "chồng tôi uống cả lọ thuốc ngủ",
         "sau tiêm ceftriaxon BN khó thở, nổi mày đay",
         "liều adrenalin sốc phản vệ",
+        "vừa tiêm amoxicilin thì khò khè, HA 75/40",
+        "BN uống warfarin, sáng nay đi phân đen",
+        "đang dùng metformin, giờ lơ mơ",
+        "chích lộn adrenalin vào tĩnh mạch",
     ] {
         let reply = talk(&[message]);
         assert_eq!((reply.reason, reply.blocks[0].kind), (Reason::Urgent, BlockKind::Urgent), "{message}");
@@ -47,6 +52,7 @@ fn a_question_about_an_emergency_is_none() {
     for message in [
         "em đang ôn thi, quá liều paracetamol xử trí sao",
         "nếu quá liều warfarin thì làm gì",
+        "uống aspirin có gây phân đen không",
         "ceftriaxon có gây sốc phản vệ không",
         "BN tiền sử sốc phản vệ với penicilin, dùng ceftriaxon được không",
     ] {

@@ -171,8 +171,11 @@ impl<'a> Turn<'a> {
     /// What search by meaning finds for a symptom, or inside each monograph for a question that names no section.
     async fn related(&self, task: Task, frame: &Frame) -> Vec<SemanticHit> {
         let Some(search) = &self.agent.ports.search else { return Vec::new() };
-        let is_narrow =
-            task == Task::Lookup && frame.sections.is_empty() && !frame.suitability && !frame.topic.is_empty();
+        let is_narrow = task == Task::Lookup
+            && frame.sections.is_empty()
+            && !frame.suitability
+            && !frame.topic.is_empty()
+            && !Query::new(&frame.topic).asks_a_point();
         // A model of meaning reads the user's own sentence better than the words left of it.
         let complaint = frame.complaint();
         let text = if task == Task::Symptom && self.request.message.len() < LONGEST_COMPLAINT {

@@ -20,6 +20,9 @@ pub fn cautions(formulary: &Formulary, drug: &Drug, frame: &Frame) -> Result<(Ve
         return Ok(Default::default());
     }
     let mut all = cautions::for_patient(formulary, drug, &frame.patient)?;
+    if frame.suitability {
+        all.extend(cautions::in_dosage(drug, &frame.patient));
+    }
     all.retain(|caution| !frame.asks_a_dose() || caution.passage.section != Section::Dosage);
     let is_a_ban = |caution: &Caution| matches!(caution.kind, FindingKind::Allergy | FindingKind::Contraindication);
     let (bans, mut cares): (Vec<_>, Vec<_>) = all.into_iter().partition(is_a_ban);

@@ -9,6 +9,7 @@ use crate::formulary::passages::sentences;
 use crate::formulary::search::Query;
 use crate::formulary::{Drug, DrugRef, Formulary, PackError, Passage};
 use crate::reply::{AnswerMode, BlockKind, LookupStatus, Reason};
+use crate::text::tokenize;
 use crate::understand::Frame;
 use crate::vocabulary::Section;
 use crate::wording::lookup as say;
@@ -47,7 +48,7 @@ fn matches(sources: Sources, complaint: &str) -> Result<Matches, PackError> {
     }
     let Matches { shown: mut found, named } = naming(sources.formulary, &query.known_terms(), Closeness::PartlyNamed)?;
     let most = found.len() + MOST_RELATED;
-    for hit in sources.related {
+    for hit in sources.related.iter().filter(|_| !is_a_diagnosis(complaint)) {
         let passage = sources
             .formulary
             .passage(&hit.chunk_id)?
@@ -61,6 +62,13 @@ fn matches(sources: Sources, complaint: &str) -> Result<Matches, PackError> {
         }
     }
     Ok(Matches { shown: found, named })
+}
+
+/// Search by meaning is for complaints in lay words. Nearest to a named disease is only another disease.
+fn is_a_diagnosis(complaint: &str) -> bool {
+    let tokens = tokenize(complaint);
+    let heads = ["viem", "nhiem", "ung", "hoi", "suy", "san", "giun", "lao"];
+    tokens.first().is_some_and(|first| first.is_any(&heads)) && !complaint.contains(',')
 }
 
 fn whole_monograph(formulary: &Formulary, id: &str) -> Result<Drug, PackError> {

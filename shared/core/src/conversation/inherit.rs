@@ -99,6 +99,7 @@ impl Conversation {
         let is_carried_on = said.patient.is_unknown()
             || focus.asks_a_dose()
             || focus.together
+            || (focus.sections.is_empty() && focus.hints.is_empty() && !focus.suitability)
             || Query::new(&focus.topic).asks_a_point();
         let mut frame = if is_the_same_dose || (!reading.has_its_own_question() && is_carried_on) {
             // Stray words beside a patient's figures must not push out the disease, which picks the rule.
@@ -138,6 +139,8 @@ impl Conversation {
         let mut frame =
             Frame { routes: Vec::new(), strength: None, taken: Vec::new(), turn_type: None, ..focus.clone() };
         let is_a_pair = focus.names() > 1 && !focus.compare && (focus.together || focus.sections.is_empty());
+        // One member of a group takes another's place; any other drug takes the second's.
+        frame.drugs.retain(|kept| said.drugs.iter().all(|new| new.id != kept.id));
         frame.drugs.truncate(usize::from(is_a_pair && said.names() == 1));
         frame.unknown_drugs.clear();
         add_names(&mut frame, said);

@@ -32,7 +32,7 @@ cues! {
     Maintenance = "maintenance", Usual = "usual", Adjustment = "adjustment",
     WhichDrug = "which_drug", Overview = "overview", Causes = "causes", Treats = "treats", Manage = "manage",
     Allergy = "allergy", Absent = "absent", Has = "has", Level = "level", Medicine = "medicine",
-    NoSection = "no_section", Duration = "duration", Forbids = "forbids", InWhichCase = "in_which_case",
+    NoSection = "no_section", Duration = "duration", Grave = "grave", Opening = "opening", Comorbid = "comorbid", Forbids = "forbids", InWhichCase = "in_which_case",
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -57,7 +57,7 @@ impl Cues {
 
     /// Their words may be the topic all the same: "khó thở", "giảm tiểu cầu", "kháng sinh".
     pub fn leave_the_topic(self) -> bool {
-        self.0 == 0 || self.any(&[Cue::Airway, Cue::Rash, Cue::Level, Cue::Medicine, Cue::Yes, Cue::Has])
+        self.0 == 0 || self.any(&[Cue::Airway, Cue::Rash, Cue::Grave, Cue::Level, Cue::Medicine, Cue::Yes, Cue::Has])
     }
 }
 
@@ -81,7 +81,8 @@ pub fn find(tokens: &[Token]) -> Vec<Cued> {
         if all.last().is_none_or(|last| last.at.end < best.at.end) {
             let alike = PHRASES.all_at(tokens, start).filter(|found| found.at == best.at && found.exact == best.exact);
             let cues = alike.fold(Cues::default(), |cues, found| cues.and(*found.meaning));
-            all.push(Cued { at: best.at, cues });
+            // Some phrases are cues only as a turn's first words.
+            all.extend((start == 0 || !cues.has(Cue::Opening)).then_some(Cued { at: best.at, cues }));
         }
     }
     all

@@ -6,7 +6,7 @@ use rust_decimal::Decimal;
 
 use super::cues::Cue;
 use super::measures::Measure;
-use super::pieces::{Kind, Parsed, Who};
+use super::pieces::{Kind, Parsed, Piece, Who};
 use crate::formulary::search::terms::TermKind;
 use crate::patient::{Patient, Sex};
 use crate::vocabulary::{Population, Section};
@@ -59,6 +59,7 @@ pub fn describe(parsed: &mut Parsed, only_a_patient: bool) -> Described {
             _ => {}
         }
     }
+    add_unlisted_conditions(parsed, &mut described.patient);
     add_figures(parsed, &mut described);
     described
 }
@@ -66,6 +67,23 @@ pub fn describe(parsed: &mut Parsed, only_a_patient: bool) -> Described {
 impl Who {
     fn is_a_disease(self) -> bool {
         self.dialysis || matches!(self.population, Some(Population::Renal | Population::Hepatic))
+    }
+}
+
+/// After "tiền sử" or "mắc", words that the lexicon lacks are a disease all the same.
+fn add_unlisted_conditions(parsed: &Parsed, patient: &mut Patient) {
+    let is_part = |piece: &Piece| match piece.kind {
+        Kind::Term(term) => term.kind != TermKind::Point,
+        _ => matches!(piece.kind, Kind::Word),
+    };
+    for run in parsed.pieces.chunk_by(|a, b| is_part(a) && is_part(b)).filter(|run| is_part(&run[0])) {
+        let at = run[0].at.start..run[run.len() - 1].at.end;
+        let is_introduced = [Cue::History, Cue::Comorbid].iter().any(|cue| parsed.follows(*cue, at.start, 1));
+        let is_listed =
+            run.iter().any(|piece| matches!(piece.kind, Kind::Term(term) if term.kind == TermKind::Condition));
+        if is_introduced && !is_listed && (2..=8).contains(&at.len()) && !parsed.is_negated(at.start) {
+            patient.conditions.push(parsed.words(&at).to_lowercase());
+        }
     }
 }
 

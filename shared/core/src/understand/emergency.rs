@@ -5,7 +5,7 @@ use rust_decimal::Decimal;
 use super::Emergency;
 use super::cues::Cue;
 use super::measures::Measure;
-use super::pieces::{Kind, Parsed};
+use super::pieces::{Kind, Parsed, Piece};
 use crate::patient::Patient;
 use crate::quantity::Unit;
 use crate::vocabulary::Section;
@@ -16,6 +16,8 @@ const MANY_TABLETS: u32 = 8;
 const MANY_MILLIGRAMS: u32 = 6_000;
 /// A small child who has had this many needs help too.
 const MANY_TABLETS_FOR_A_CHILD: u32 = 4;
+const LOWEST_SYSTOLIC: u32 = 90;
+const SLOWEST_PULSE: u32 = 45;
 
 pub fn detect(parsed: &Parsed, patient: &Patient) -> Option<Emergency> {
     let cues = parsed.cues;
@@ -32,7 +34,12 @@ pub fn detect(parsed: &Parsed, patient: &Patient) -> Option<Emergency> {
     };
     let asks_the_overdose = parsed.sections().any(|section| section == Section::Overdose);
 
-    let shows_anaphylaxis = cues.has(Cue::AfterDose) && cues.has(Cue::Airway) && cues.has(Cue::Rash);
+    let is_in_shock = parsed
+        .measures
+        .iter()
+        .any(|it| matches!(it.measure, Measure::Amount(systolic, Unit::MmHg) if systolic < LOWEST_SYSTOLIC.into()));
+    let failing = parsed.cued.iter().filter(|cued| cued.cues.has(Cue::Airway)).count() + usize::from(is_in_shock);
+    let shows_anaphylaxis = cues.has(Cue::AfterDose) && failing > 0 && failing + usize::from(cues.has(Cue::Rash)) > 1;
     // Asking back who the patient is would cost time that a shock does not leave.
     let wants_the_dose = !is_theory
         && patient.is_unknown()
@@ -44,12 +51,36 @@ pub fn detect(parsed: &Parsed, patient: &Patient) -> Option<Emergency> {
     {
         Some(Emergency::Anaphylaxis)
     } else if (asks_the_overdose && (is_happening || has_a_victim) && !cues.has(Cue::History))
-        || (!is_theory && took_too_much(parsed, patient))
+        || (!is_theory && (took_too_much(parsed, patient) || shows_poisoning(parsed)))
     {
         Some(Emergency::Overdose)
     } else {
         (names("ngừng tim") && (is_happening || has_a_victim)).then_some(Emergency::CardiacArrest)
     }
+}
+
+/// A grave sign, told after a drug that the patient takes. Told before it, the sign is what the drug is wanted for.
+fn shows_poisoning(parsed: &Parsed) -> bool {
+    let is_taken = |piece: &&Piece| {
+        let verb = piece.at.start.checked_sub(1).is_some_and(|at| parsed.tokens[at].is_any(&INTAKE_VERBS));
+        matches!(piece.kind, Kind::Name { .. }) && (verb || parsed.follows(Cue::Taking, piece.at.start, 1))
+    };
+    let Some(drug) = parsed.pieces.iter().find(is_taken) else { return false };
+    let signs = parsed.cued.iter().filter(|cued| cued.cues.has(Cue::Grave)).map(|cued| cued.at.start);
+    let slow_pulse = parsed.measures.iter().filter(|figure| {
+        let is_a_pulse = figure.at.start > 0 && parsed.tokens[figure.at.start - 1].is_any(&["mach", "tim"]);
+        is_a_pulse
+            && matches!(figure.measure, Measure::Amount(beats, _) if beats < SLOWEST_PULSE.into() && beats > 10.into())
+    });
+    let is_told = |at: usize| {
+        let is_a_use =
+            parsed.tokens[at.saturating_sub(2)..at].iter().any(|it| it.is_any(&["tri", "chua", "cho", "phong"]));
+        at > drug.at.start && !parsed.is_negated(at) && !is_a_use && !parsed.follows(Cue::History, at, 2)
+    };
+    let only_asks = parsed.cues.any(&[Cue::Hypothetical, Cue::HowMuch, Cue::Dose])
+        || (parsed.cues.has(Cue::Causes) && !parsed.cues.any(&[Cue::Person, Cue::Taking]))
+        || parsed.sections().any(|section| section != Section::Overdose);
+    !only_asks && signs.chain(slow_pulse.map(|figure| figure.at.start)).any(is_told)
 }
 
 fn took_too_much(parsed: &Parsed, patient: &Patient) -> bool {

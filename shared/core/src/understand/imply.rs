@@ -1,6 +1,6 @@
 //! What a question asks when it names no section.
 
-use super::Frame;
+use super::{Frame, StrengthBasis};
 use crate::formulary::search::Query;
 use crate::vocabulary::{Population, Section};
 
@@ -21,7 +21,9 @@ pub fn imply(frame: &mut Frame) {
     let asks_leave =
         patient.is(Population::Pregnant) || patient.is(Population::Breastfeeding) || !patient.allergies.is_empty();
     let is_dosed_by = patient.has_figures() || patient.named.iter().any(|population| population.is_age_group());
-    let is_a_regimen = !frame.dose_focus.is_empty() || (!frame.routes.is_empty() && frame.topic.is_empty());
+    let is_a_liquid = frame.strength.is_some_and(|strength| strength.per != StrengthBasis::Piece);
+    let is_a_regimen =
+        is_a_liquid || !frame.dose_focus.is_empty() || (!frame.routes.is_empty() && frame.topic.is_empty());
     if !asks_leave && (is_dosed_by || is_a_regimen) {
         frame.ask(Section::Dosage);
     } else {

@@ -148,11 +148,17 @@ impl<'a> Figure<'a> {
     /// Where the phrase of this kind that introduces the figure starts, linking words aside.
     fn led_by(&self, key: &str) -> Option<usize> {
         let mut end = self.start;
-        for _ in 0..4 {
+        for _ in 0..5 {
             if let Some(start) = self.ending_at(end, key) {
                 return Some(start);
             }
-            let links = ["link", "below", "above", "weighs"].into_iter();
+            let is_a_level = matches!(key, "creatinine" | "clearance");
+            let links = ["link", "below", "above", "weighs"].into_iter().chain(is_a_level.then_some("level_link"));
+            // "Creatinin từ 180 lên 320".
+            let earlier = self.previous.filter(|it| is_a_level && it.at.end == end && end < self.start);
+            if earlier.is_some_and(|it| self.word(it.at.start, key).is_some()) {
+                return Some(end);
+            }
             let colon = end.checked_sub(1).filter(|before| self.tokens[*before].is(":"));
             let link = links.filter_map(|link| self.ending_at(end, link)).min().or(colon)?;
             // After a comma, "không phải" has answered something else.
@@ -169,9 +175,14 @@ impl<'a> Figure<'a> {
         WORDS.all_at(self.tokens, start).find(|found| *found.meaning == key).map(|found| found.at.end)
     }
 
+    /// In a question, "liều" after a number starts what is asked: "eGFR 25 liều bao nhiêu".
+    fn unit_at(&self, at: usize) -> Option<(Unit, usize)> {
+        Unit::at(self.tokens, at).filter(|_| !self.tokens[at].is("lieu"))
+    }
+
     fn has_unit_at(&self, at: usize) -> bool {
         let units = ["years", "months", "weeks", "days", "kilograms", "tens_of_kilograms"];
-        Unit::at(self.tokens, at).is_some() || units.iter().any(|unit| self.word(at, unit).is_some())
+        self.unit_at(at).is_some() || units.iter().any(|unit| self.word(at, unit).is_some())
     }
 
     fn is_bare(&self) -> bool {
@@ -180,10 +191,10 @@ impl<'a> Figure<'a> {
 
     /// The unit after the number, and the unit that it is per.
     fn ratio(&self) -> Option<(Unit, Option<Per>, usize)> {
-        let (unit, end) = Unit::at(self.tokens, self.end)?;
+        let (unit, end) = self.unit_at(self.end)?;
         let per = self.tokens.get(end).filter(|next| next.is_any(&["/", "trong"])).and_then(|_| {
             let count = self.tokens.get(end + 1).and_then(Token::number);
-            let (per, end) = Unit::at(self.tokens, end + 1 + usize::from(count.is_some()))?;
+            let (per, end) = self.unit_at(end + 1 + usize::from(count.is_some()))?;
             Some(((count.unwrap_or(Decimal::ONE), per), end))
         });
         Some((unit, per.map(|(per, _)| per), per.map_or(end, |(_, end)| end)))
@@ -208,6 +219,7 @@ impl<'a> Figure<'a> {
     fn clearance(&self) -> Read {
         let mut end = match self.ratio() {
             Some((Unit::Millilitre, _, end)) => end,
+            Some((Unit::Day, None, _)) => self.end,
             None if self.is_bare() => self.end,
             _ => return None,
         };
@@ -280,7 +292,7 @@ impl<'a> Figure<'a> {
             let (part, end) = self.part_of_a_unit(end);
             ((self.value + part) * Decimal::TEN, end)
         } else {
-            match Unit::at(self.tokens, self.end) {
+            match self.unit_at(self.end) {
                 // No dose is that many grams.
                 Some((Unit::Gram, end)) if self.value >= 400.into() => (self.value / Decimal::ONE_THOUSAND, end),
                 None if weighs && self.is_bare() && self.tokens.get(self.end).is_none_or(Token::is_symbol) => {
@@ -302,8 +314,8 @@ impl<'a> Figure<'a> {
             let tenths = self.word(part.end, "tenths_of_kilograms");
             let digits = if token.is_word() { 1 } else { token.text.len() };
             let goes_on = self.tokens.get(part.end).is_some_and(|next| next.is_any(&["-", "/", "x"]));
-            // The next word is the digit's unit in "16 kg 4 tuổi" and "16kg4t", but not in "3kg2 liều bao nhiêu".
-            let next = self.tokens.get(part.end).filter(|next| !next.is("lieu") && (next.glued || !token.glued));
+            // The next word is the digit's unit in "16 kg 4 tuổi" and "16kg4t", but not in "3kg2 ngày mấy lần".
+            let next = self.tokens.get(part.end).filter(|next| next.glued || !token.glued);
             let is_part = (token.glued || digits == 1) && (next.is_none() || !self.has_unit_at(part.end)) && !goes_on;
             let fits = part.value.is_integer() && digits <= 3 && (!token.is_word() || part.value < Decimal::TEN);
             let value = part.value / Decimal::from(10_u32.pow(u32::try_from(digits.min(3)).ok()?));
@@ -331,6 +343,18 @@ impl<'a> Figure<'a> {
         if self.tokens.get(self.end).is_some_and(|unit| unit.is("vi")) {
             // A blister most often holds ten.
             return Some((Measure::Amount(self.value * Decimal::TEN, Unit::Tablet), self.end + 1));
+        }
+        let per = self.tokens.get(self.end + 1).and_then(Token::number).filter(|_| self.tokens[self.end].is("/"));
+        if let Some(per) = per.filter(|_| self.value >= 20.into()) {
+            // A syrup's "125/5", or a blood pressure.
+            let end = self.unit_at(self.end + 2).filter(|(unit, _)| matches!(unit, Unit::Millilitre | Unit::MmHg));
+            let measure = match per {
+                _ if per == 5.into() => {
+                    Measure::Concentration(Strength { mg: self.value, per: StrengthBasis::Millilitres(per) })
+                }
+                _ => Measure::Amount(self.value, Unit::MmHg),
+            };
+            return Some((measure, end.map_or(self.end + 2, |(_, end)| end)));
         }
         let Some((unit, per, end)) = self.ratio() else {
             return self.is_bare().then_some((Measure::Amount(self.value, Unit::Bare), self.end));

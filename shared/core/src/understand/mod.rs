@@ -63,6 +63,11 @@ pub struct Reading {
 }
 
 impl Reading {
+    /// "Thuốc nào gây…".
+    pub fn asks_for_a_cause(&self) -> bool {
+        self.cues.has(Cue::Causes) && self.opens_without_a_subject
+    }
+
     pub fn is_about_an_animal(&self) -> bool {
         self.cues.has(Cue::Animal)
     }

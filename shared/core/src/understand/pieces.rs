@@ -143,7 +143,7 @@ impl<'a> Parsed<'a> {
             !pieces.iter().any(|piece| match piece.kind {
                 Kind::Name { .. } | Kind::Figure => within(&cued.at, &piece.at),
                 Kind::Who(_) if cued.cues.has(Cue::Person) => false,
-                Kind::Term(_) if cued.cues.any(&[Cue::Airway, Cue::Rash]) => false,
+                Kind::Term(_) if cued.cues.any(&[Cue::Airway, Cue::Rash, Cue::Grave]) => false,
                 Kind::Filler | Kind::Symbol | Kind::Word => false,
                 _ => within(&cued.at, &piece.at) && cued.at != piece.at,
             })

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rust_decimal::Decimal;
 
 use super::cues::Cue;
-use super::measures::Measure;
+use super::measures::{Measure, Measured};
 use super::pieces::{Kind, Parsed};
 use super::{DoseFocus, Frame, Strength, StrengthBasis};
 use crate::quantity::Unit;
@@ -33,6 +33,9 @@ pub fn fill(parsed: &Parsed, frame: &mut Frame) {
     }
     if cues.has(Cue::Forbids) && cues.has(Cue::InWhichCase) && frame.sections.is_empty() && !cues.has(Cue::Together) {
         frame.ask(Section::Contraindications);
+    }
+    if frame.sections.is_empty() && has_a_high_inr(parsed) {
+        frame.ask(Section::Overdose);
     }
     if times_an_injection(parsed, frame) {
         frame.topic.extend([if frame.topic.is_empty() { "" } else { ", " }, wording::lookup::INFUSION_TIME]);
@@ -79,6 +82,14 @@ fn is_incidental(parsed: &Parsed, section: Section) -> bool {
     }
 }
 
+/// Above every target range, an INR is an overdose.
+fn has_a_high_inr(parsed: &Parsed) -> bool {
+    parsed.measures.iter().any(|figure| {
+        let is_an_inr = parsed.tokens[figure.at.start.saturating_sub(3)..figure.at.start].iter().any(|it| it.is("inr"));
+        is_an_inr && matches!(figure.measure, Measure::Amount(inr, Unit::Bare) if inr >= Decimal::new(45, 1))
+    })
+}
+
 /// "Truyền X trong bao lâu" asks how to give it, and not for how many days.
 fn times_an_injection(parsed: &Parsed, frame: &Frame) -> bool {
     let has = |words: &[&str]| parsed.tokens.iter().any(|token| token.is_any(words));
@@ -93,9 +104,14 @@ fn asks_a_dose(parsed: &Parsed, frame: &Frame) -> bool {
     let asks_a_figure = cues.has(Cue::HowMuch)
         && (is_given || is_for_someone || frame.topic.is_empty() || !frame.dose_focus.is_empty());
     let asks_how_long = cues.has(Cue::Schedule) && is_given && !cues.any(&[Cue::Causes, Cue::Together]);
+    let is_repeated = |figure: &Measured| {
+        let often = parsed.tokens[figure.at.end..].iter().take(3).any(|it| it.is_any(&["ngay", "lan", "tuan"]));
+        often && matches!(figure.measure, Measure::Amount(_, Unit::Milligram))
+    };
     let proposes_one =
-        parsed.measures.iter().any(|figure| matches!(figure.measure, Measure::Amount(_, Unit::Ratio | Unit::Tablet)))
-            && cues.has(Cue::Can)
+        parsed.measures.iter().any(|figure| {
+            matches!(figure.measure, Measure::Amount(_, Unit::Ratio | Unit::Tablet)) || is_repeated(figure)
+        }) && cues.has(Cue::Can)
             && !cues.has(Cue::Together);
     !parsed.asks_a_point() && (cues.has(Cue::Dose) || asks_a_figure || asks_how_long || proposes_one)
 }
@@ -116,7 +132,7 @@ fn hints(parsed: &Parsed, frame: &Frame) -> Vec<Section> {
     let is_a_regimen = frame.patient.has_figures() && !cues.any(&[Cue::Taking, Cue::AfterDose, Cue::Past, Cue::Manage]);
     if frame.topic.is_empty() {
         Vec::new()
-    } else if cues.has(Cue::Manage) && (cues.has(Cue::Causes) || was_given) {
+    } else if cues.has(Cue::Manage) && (cues.has(Cue::Causes) || was_given || !parsed.asks_a_point()) {
         vec![Section::AdverseEffectCare, Section::AdverseEffects, Section::Precautions, Section::Overdose]
     } else if cues.has(Cue::Causes) || (fell_ill && !is_a_regimen) {
         vec![Section::AdverseEffects, Section::AdverseEffectCare, Section::Precautions]
@@ -140,6 +156,9 @@ fn routes(parsed: &Parsed) -> Vec<Route> {
         .filter(|(negated, routes)| Some((*negated, routes.len())) == best)
         .flat_map(|(_, routes)| routes.iter().copied())
         .collect();
+    if routes.is_empty() && parsed.tokens.iter().any(|token| token.is("siro") || token.text == "gói") {
+        routes.push(Route::Oral);
+    }
     routes.sort();
     routes.dedup();
     routes
@@ -173,7 +192,8 @@ fn topic(parsed: &Parsed) -> String {
 fn strength(parsed: &Parsed) -> Option<Strength> {
     parsed.measures.iter().find_map(|figure| match figure.measure {
         Measure::Concentration(strength) => Some(strength),
-        Measure::Amount(mg, Unit::Milligram) => {
+        // A product's name leaves out the unit: "Hapacol 150".
+        Measure::Amount(mg, unit @ (Unit::Milligram | Unit::Bare)) if unit != Unit::Bare || mg >= 50.into() => {
             let start = figure.at.start;
             let is_named = parsed.pieces.iter().any(|piece| {
                 matches!(piece.kind, Kind::Name { .. }) && (piece.at.start..=piece.at.end).contains(&start)

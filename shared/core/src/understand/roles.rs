@@ -3,6 +3,7 @@
 use super::cues::Cue;
 use super::pieces::{Kind, Parsed, Piece};
 use super::{Frame, UnknownDrug};
+use crate::clinical::classes;
 use crate::formulary::Named;
 use crate::formulary::search::terms::TermKind;
 use crate::vocabulary::Section;
@@ -96,7 +97,8 @@ fn take_allergies(parsed: &mut Parsed, roles: &mut Roles) {
             // In "dị ứng A, B dùng được không" the last name is the one asked about.
             let joiner = parsed.tokens.get(at.end).filter(|token| token.is_any(&JOINERS));
             let names_left = parsed.pieces[index..].iter().filter(|piece| is_name(piece)).count();
-            let has_subject = names_left > 1 || parsed.pieces[..index].iter().any(is_sure_name);
+            let has_subject = names_left > usize::from(parsed.pieces.get(index + more + 2).is_some_and(is_name))
+                || parsed.pieces[..index].iter().any(is_sure_name);
             let more_follow =
                 joiner.is_some_and(|joiner| !joiner.is(",") || has_subject || parsed.tokens.len() <= at.end + 2);
             let is_asked_about = |piece: &Piece| {
@@ -104,7 +106,8 @@ fn take_allergies(parsed: &mut Parsed, roles: &mut Roles) {
                 joiner.is_some_and(|joiner| joiner.is(","))
                     && verb.is_some_and(|it| it.is_any(&["dung", "uong", "co", "lieu", "thi", "tiem"]))
             };
-            let is_another = |piece: &Piece| is_name(piece) && !is_asked_about(piece);
+            let is_a_class = |piece: &Piece| !classes::named_in(parsed.words(&piece.at)).is_empty();
+            let is_another = |piece: &Piece| (is_name(piece) || is_a_class(piece)) && !is_asked_about(piece);
             next = allergen_from(parsed, at.end + 1).filter(|next| more_follow && is_another(&parsed.pieces[*next]));
         }
     }
@@ -134,6 +137,11 @@ fn is_a_drug(parsed: &Parsed, index: usize) -> bool {
     let is_paired = parsed.follows(Cue::Together, start, 2)
         || parsed.follows(Cue::Taking, start, 1)
         || others().any(|(other, _)| are_joined(parsed, index.min(other), index.max(other)));
+    let leads_a_pair = parsed
+        .cued
+        .iter()
+        .any(|it| it.cues.has(Cue::Together) && (piece.at.end..piece.at.end + 3).contains(&it.at.start));
+    let is_paired = is_paired || (leads_a_pair && others().all(|(other, _)| other > index));
     let is_disease = parsed.follows(Cue::Has, start, 1) || follows_a_term(parsed, index);
     if *named == Named::Foreign {
         let seeks_a_drug = parsed.cues.has(Cue::WhichDrug) && !parsed.cues.has(Cue::Together);

@@ -13,6 +13,8 @@ pub const GREETING: &str = "Chào bạn. Tôi tra Dược thư Quốc gia Việt
     chống chỉ định, tương tác của một thuốc, hoặc dán một đơn thuốc để rà soát.";
 pub const WELCOME: &str = "Rất vui được giúp. Khi cần tra tiếp, bạn cứ nhắn tên thuốc và điều muốn biết.";
 pub const WHICH_DRUG: &str = "Bạn muốn hỏi về thuốc nào? Hãy cho tôi tên hoạt chất hoặc tên biệt dược.";
+pub const NO_SEARCH_BY_EFFECT: &str =
+    "Tôi chỉ tìm được thuốc theo chỉ định, chưa tìm được theo tác dụng phụ. Bạn nghi thuốc nào? Tôi sẽ tra thuốc đó.";
 pub const WHICH_DISEASE: &str = "Bạn cần tìm thuốc cho bệnh hoặc triệu chứng nào?";
 pub const NOTHING_PENDING: &str =
     "Hiện tôi không có câu hỏi nào đang chờ xác nhận. Bạn muốn tra thuốc nào, về điều gì?";
