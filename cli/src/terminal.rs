@@ -54,7 +54,7 @@ pub fn show_blocks(blocks: &[Block]) -> io::Result<()> {
             BlockKind::Note => (plain, ""),
             BlockKind::Quote | BlockKind::Dose | BlockKind::Claim => (plain, INDENT),
         };
-        if position > 0 && matches!(block.kind, BlockKind::Heading | BlockKind::Source) {
+        if position > 0 && block.stands_apart_from(&blocks[position - 1]) {
             output::line("")?;
         }
         paragraph(&block.title, "", &style.clone().bold())?;

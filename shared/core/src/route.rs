@@ -6,7 +6,7 @@ use crate::conversation::{Link, Settled};
 use crate::formulary::search::Query;
 use crate::formulary::{Formulary, PackError};
 use crate::reply::{QuickReply, Reason};
-use crate::understand::{Frame, Reading, UnknownDrug};
+use crate::understand::{Cue, Frame, Reading, UnknownDrug};
 use crate::vocabulary::TurnType;
 use crate::wording::turn as say;
 

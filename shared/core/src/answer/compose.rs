@@ -87,9 +87,9 @@ fn sources(source: &Source, citations: &[Citation]) -> String {
 fn plain_text(draft: &Draft) -> String {
     let mut text =
         String::with_capacity(draft.blocks.iter().map(|block| block.title.len() + block.text.len() + 4).sum());
-    for block in &draft.blocks {
-        if !text.is_empty() {
-            text.push_str(if matches!(block.kind, BlockKind::Heading | BlockKind::Source) { "\n\n" } else { "\n" });
+    for (position, block) in draft.blocks.iter().enumerate() {
+        if position > 0 {
+            text.push_str(if block.stands_apart_from(&draft.blocks[position - 1]) { "\n\n" } else { "\n" });
         }
         text.push_str(&block.title);
         if !block.title.is_empty() && !block.text.is_empty() {

@@ -114,6 +114,15 @@ pub struct Block {
     pub citations: Vec<usize>,
 }
 
+impl Block {
+    /// A blank line parts them. Without one, a quote with no label would read as under the label before it.
+    pub fn stands_apart_from(&self, before: &Block) -> bool {
+        let is_labelled = !before.title.is_empty() && !before.text.is_empty();
+        matches!(self.kind, BlockKind::Heading | BlockKind::Source)
+            || (is_labelled && self.title.is_empty() && !self.citations.is_empty())
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum BlockKind {
