@@ -10,7 +10,7 @@ use duocthu_core::clinical::review::{ReviewError, looks_like_prescription, revie
 use duocthu_core::formulary::Formulary;
 use duocthu_core::reply::FindingKind::{self, *};
 use duocthu_core::reply::PairStatus::{Mentioned, NotChecked, NotMentioned};
-use duocthu_core::reply::{Citation, ItemStatus, Pair, Review};
+use duocthu_core::reply::{Citation, ItemStatus, Pair, Reason, Review};
 use duocthu_core::request::{ChatRequest, ReviewRequest};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -121,6 +121,40 @@ fn silence_needs_both_sections_and_is_never_called_safe() {
     assert!(matches!(pair("cefalexin", "zorvalon"), Pair { status: NotChecked, why: Some(_), .. }));
 }
 
+/// The same book, with a table that lost its header among the last drug's interactions.
+fn with_a_broken_table() -> Formulary {
+    let table = "## Tương tác thuốc\n| Verapamil | nhịp chậm 37 |\n| Rifampicin |\n";
+    duocthu_ingest::from_markdown(&format!("{BOOK}{table}")).unwrap()
+}
+
+#[tokio::test]
+async fn a_quarantined_table_points_to_its_page_and_is_neither_shown_nor_taken_for_silence() {
+    let book = Arc::new(with_a_broken_table());
+    let agent = Agent::new(Arc::clone(&book), Ports::default(), Settings::default());
+    for other in ["cefalexin", "verapamil"] {
+        let review = reviewed(&book, &format!("1. zorvalon\n2. {other}"), "");
+        assert!(review.pairs[0].status != NotMentioned && review.pairs[0].why.is_some(), "{review:?}");
+        assert!(review.citations.iter().any(|citation| citation.quarantined), "{review:?}");
+        let question = ChatRequest::new(format!("zorvalon dùng chung với {other} được không?"));
+        let reply = agent.turn(&question, Call::local()).await;
+        assert_eq!(reply.reason, Reason::QuarantinedContent, "{other}");
+        assert!(!format!("{review:?}{reply:?}").contains("nhịp chậm"), "{other}");
+    }
+}
+
+#[tokio::test]
+async fn a_review_in_chat_repeats_the_patient_only_to_add_a_fact() {
+    let agent =
+        Agent::new(Arc::new(duocthu_ingest::from_markdown(BOOK).unwrap()), Ports::default(), Settings::default());
+    let lines = "1. Enalapril 10mg sáng 1 viên\n2. Zorvalon 25mg sáng 1 viên";
+    for (header, times) in
+        [("BN nam 70 tuổi 60 kg, creatinin 120", 1), ("BN nam 70 tuổi\nChẩn đoán: hẹp eo động mạch chủ", 2)]
+    {
+        let reply = agent.turn(&ChatRequest::new(format!("{header}\n{lines}")), Call::local()).await;
+        assert_eq!(reply.answer.matches("Người bệnh:").count(), times, "{}", reply.answer);
+    }
+}
+
 #[test]
 fn an_allergy_counts_by_name_family_and_stated_cross_reaction() {
     for allergen in ["cephalexin", "ceftriaxon", "amoxicillin", "nhóm beta-lactam"] {
@@ -155,7 +189,7 @@ fn bands_of_age_clearance_and_pregnancy_are_held_against_the_patient() {
 
 #[test]
 fn two_lines_of_one_ingredient_add_up() {
-    assert_eq!(kinds("Enalapril 10mg sáng 1", "nam 50 tuổi"), []);
+    assert_eq!(kinds("Enalapril 20mg sáng 1 tối 1", "nam 50 tuổi"), []);
     let twice = "Enalapril 20mg sáng 1 tối 1\nEnalapril 5mg 1v x 2";
     assert_eq!(kinds(twice, "nam 50 tuổi"), [AboveMaximum, DuplicateIngredient]);
     assert_eq!(kinds("Enalapril 5mg\nLosartan 50mg", ""), [DuplicateClass]);

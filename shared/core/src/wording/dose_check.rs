@@ -6,6 +6,7 @@ use super::calculation::{rate, unit_over};
 use crate::clinical::rule::{Amount, Over};
 use crate::quantity::{Span, Unit};
 use crate::text::show_number;
+use crate::vocabulary::Route;
 
 pub const AS_AN_ADULT: &str = " Chưa biết tuổi nên đối chiếu theo liều người lớn.";
 pub const THE_ADULTS: &str = " Đây là mức của người lớn, mà người bệnh là trẻ em.";
@@ -70,6 +71,36 @@ pub fn above_highest(prescribed: &str, highest: &str) -> String {
 
 pub fn but_higher_elsewhere(highest: &str) -> String {
     format!(" Sách chỉ nêu mức cao hơn ({highest}) cho chỉ định khác; hãy kiểm tra chỉ định.")
+}
+
+pub fn not_as_loading(loading: &str) -> String {
+    format!(
+        " Đơn kê dùng hằng ngày nên được so với liều duy trì hoặc liều thường dùng, không tính liều tấn công ({loading})."
+    )
+}
+
+pub fn above_the_course(prescribed: &str, days: Decimal, given: Decimal, unit: Unit, total: &str) -> String {
+    let sum = match days == Decimal::ONE {
+        true => String::new(),
+        false => format!(" × {} ngày = {} {}", show_number(days), show_number(given), unit.symbol()),
+    };
+    format!("{prescribed}{sum}, vượt tổng liều của cả một đợt theo sách ({total}).")
+}
+
+pub fn course_of_no_length(prescribed: &str, total: &str) -> String {
+    format!("{prescribed} mà không ghi số ngày, nên chưa so được với tổng liều của cả một đợt theo sách ({total}).")
+}
+
+pub fn and_above_the_daily(highest: &str) -> String {
+    format!(" Liều mỗi ngày trong đơn cao hơn mọi liều hằng ngày khác đọc được (cao nhất: {highest}).")
+}
+
+pub fn above_another_route(prescribed: &str, highest: &str, given: &[Route], wanted: &[Route]) -> String {
+    let [given, wanted] =
+        [given, wanted].map(|routes| routes.iter().map(|route| route.title()).collect::<Vec<_>>().join(" hoặc "));
+    format!(
+        "{prescribed}, vượt xa liều cao nhất đọc được cho người bệnh này ở mọi đường dùng ({highest}, {given}). Không đọc được liều riêng cho đường dùng trong đơn ({wanted}); hãy kiểm tra lại."
+    )
 }
 
 pub fn written_daily(drug: &str, has_daily_rules: bool) -> String {

@@ -157,3 +157,56 @@ fn a_usual_prescription_raises_no_false_alarm() {
     let by_weight = "Người lớn: 1 g/ngày; tối đa 2 g/ngày.\nTrẻ em trên 50 kg: Dùng liều như người lớn.";
     assert_eq!(checked(by_weight, &aged(15, 55), 1000, 2, 7), []);
 }
+
+/// `daily` mg once a day, for `days` days unless that is 0.
+fn taken(dosing: &str, frame: &Frame, daily: u32, days: u32, routes: &[Route]) -> Vec<DoseCheck> {
+    let [daily, days] = [daily, days].map(|n| (n > 0).then(|| Decimal::from(n)));
+    let (days_a_week, routes) = (Some(7.into()), routes.to_vec());
+    let prescribed = Prescribed { single: daily, daily, days_a_week, days, routes, ..Prescribed::default() };
+    check_dose(&drug(dosing), &frame.patient, &prescribed)
+}
+
+fn is_above(checks: &[DoseCheck], words: &str) -> bool {
+    matches!(checks, [check] if check.kind == AboveMaximum && check.text.contains(words))
+}
+
+#[test]
+fn a_standing_prescription_is_not_allowed_the_loading_dose() {
+    let adult = aged(60, 0);
+    for dosing in [
+        "Người lớn: Liều nạp 400 mg. Liều duy trì 100 mg/ngày.",
+        "Người lớn: Ngày đầu tiên uống 400 mg, sau đó 100 mg/ngày.",
+        "Uống 400 mg trong 24 giờ, chia 4 lần.\nLiều duy trì (tính từ liều nạp): 100 mg/ngày.",
+    ] {
+        assert!(is_above(&taken(dosing, &adult, 300, 0, &[]), "liều duy trì"), "{dosing}");
+        assert_eq!(taken(dosing, &adult, 100, 0, &[]), [], "{dosing}");
+    }
+    assert_eq!(taken("Người lớn: Liều nạp 400 mg. Liều duy trì 100 mg/ngày.", &adult, 400, 1, &[]), []);
+    assert_eq!(taken("Người lớn: Khởi đầu 60 mg/ngày, sau đó duy trì 10 mg/ngày.", &adult, 60, 0, &[]), []);
+    let for_weeks = "Người lớn: Liều tấn công 600 mg/ngày trong 2 tuần. Liều duy trì 200 mg/ngày.";
+    assert_eq!(taken(for_weeks, &adult, 600, 10, &[]), []);
+    assert!(is_above(&taken(for_weeks, &adult, 600, 30, &[]), "liều duy trì"));
+}
+
+#[test]
+fn a_dose_far_above_every_route_is_flagged_with_the_rules_route() {
+    let (dosing, child) = ("Trẻ em: Tiêm tĩnh mạch 5 mg/kg/ngày.", aged(2, 10));
+    assert!(is_above(&taken(dosing, &child, 200, 0, &[Route::Intramuscular]), "tĩnh mạch"));
+    assert_eq!(taken(dosing, &child, 50, 0, &[Route::Intramuscular])[0].kind, DoseNotChecked);
+    assert_eq!(taken(dosing, &child, 150, 0, &[Route::Oral])[0].kind, DoseNotChecked);
+    assert!(is_above(&taken(dosing, &child, 500, 0, &[Route::Oral]), "tĩnh mạch"));
+}
+
+#[test]
+fn the_days_of_a_prescription_add_up_against_a_course() {
+    let (dosing, adult) = ("Cơn cấp: Tổng liều cho cả đợt là 60 mg.\nDự phòng: Uống 20 mg/ngày.", aged(50, 0));
+    assert!(is_above(&taken(dosing, &adult, 40, 7, &[]), "280 mg"));
+    assert!(is_above(&taken(dosing, &adult, 80, 0, &[]), "một đợt"));
+    assert_eq!(taken(dosing, &adult, 40, 0, &[])[0].kind, DoseNotChecked);
+    assert_eq!(taken(dosing, &adult, 30, 2, &[]), []);
+    assert_eq!(taken(dosing, &adult, 20, 90, &[]), []);
+    let capped = "Người lớn: Uống 15 mg/ngày, tối đa 60 mg/đợt.";
+    assert!(is_above(&taken(capped, &adult, 15, 5, &[]), "75 mg"));
+    assert_eq!(taken(capped, &adult, 15, 4, &[]), []);
+    assert_eq!(taken("Đợt cấp: Uống 40 mg chia 2 lần.", &adult, 20, 7, &[]), []);
+}

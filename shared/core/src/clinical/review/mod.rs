@@ -65,7 +65,15 @@ pub fn answer(
 ) -> Result<(Reason, Vec<DrugRef>, Vec<String>), ReviewError> {
     // The conversation may still hold an earlier patient, so here the header wins.
     let sheet = Sheet::read(formulary, &nfc(text))?;
-    let items = write(draft, formulary, &sheet, |header| patient::merged(header, patient.clone()))?;
+    let items = write(draft, formulary, &sheet, |header| {
+        let Patient { allergies, conditions, .. } = patient::merged(patient.clone(), header.clone());
+        Patient { allergies, conditions, ..patient::merged(header, patient.clone()) }
+    })?;
+    // A reply that cites the book opens with the patient, so our line stays only if it adds a fact.
+    if !patient.is_unknown() && !draft.citations.is_empty() {
+        let known = words::patient(&kidney::with_clearance(patient));
+        draft.blocks.retain(|block| block.text != known);
+    }
     let parties: Vec<_> = findings::ingredients(&items).into_iter().map(|ingredient| ingredient.party).collect();
     let drugs: Vec<_> = parties.iter().filter_map(|party| Some(party.drug.as_ref()?.named.clone())).collect();
     let unknown = parties.iter().filter(|party| party.drug.is_none()).map(|party| party.id.clone()).collect();

@@ -3,6 +3,7 @@
 use rust_decimal::Decimal;
 
 use super::cues::{self, Cue};
+use crate::clinical::calculate::{Stretch, days_in};
 use crate::quantity::{self, Body, Bound, Quantity, Role, Unit};
 use crate::text::{Found, Token, tokenize};
 use crate::vocabulary::{Route, routes_at};
@@ -43,6 +44,8 @@ pub struct Regimen {
     pub at_most: Option<Portion>,
     pub times: Option<Decimal>,
     pub days_a_week: Option<Decimal>,
+    /// For how many days. Of several stages, the shortest.
+    pub days: Option<Decimal>,
     pub routes: Vec<Route>,
     /// It gives a portion in a form that is not read, such as per square metre or a rate.
     pub unread: bool,
@@ -190,6 +193,9 @@ impl Reader<'_> {
                 let times = Decimal::from(24).checked_div(quantity.value.low).map(|times| times.floor());
                 self.regimen.times = self.regimen.times.or(times.filter(|times| !times.is_zero()));
             }
+            Unit::Day | Unit::Week | Unit::Month if self.is_a_length(quantity) => {
+                self.regimen.days = self.regimen.days.into_iter().chain(days_in(quantity)).min();
+            }
             Unit::Bare if after_x && !self.is(Some(quantity.at.end), &["x"]) => {
                 self.regimen.times = self.regimen.times.or(Some(value).filter(|&times| times <= MOST_TIMES.into()));
             }
@@ -211,6 +217,13 @@ impl Reader<'_> {
             unit if unit.is_dose() && unit.base() != Unit::Millilitre => self.take_amount(quantity, directed),
             _ => {}
         }
+    }
+
+    /// "Trong 5 ngày", "x 5 ngày" or "uống 5 ngày", but not the "uống 1 ngày 2 lần" of a schedule.
+    fn is_a_length(&self, time: &Quantity) -> bool {
+        let is_led = time.role == Role::Amount && self.is(time.at.start.checked_sub(1), &["x", "uong", "dung", "tiem"]);
+        let opens_a_count = self.tokens.get(time.at.end).is_some_and(|next| next.number().is_some());
+        (time.role == Role::Duration || is_led) && !opens_a_count && !self.is_per(time, &["tuan", "thang"])
     }
 
     fn opens_a_strength(&self, quantity: &Quantity) -> bool {
@@ -336,7 +349,11 @@ impl Reader<'_> {
             regimen.times = regimen.times.or(regimen.daily.is_none().then_some(Decimal::ONE));
             regimen.days_a_week = Some(if is_weekly { self.weekly_times.unwrap_or(Decimal::ONE) } else { 7.into() });
         }
-        Regimen { routes, ..regimen }
+        let opens = Stretch::Loading.is_in(self.tokens) || Stretch::FirstDay.is_in(self.tokens);
+        // In "ngày đầu 2 viên, rồi 1 viên x 4 ngày" the length is not the first dose's.
+        let is_staged = self.tokens.iter().any(|token| token.is_any(&["roi", "do", "tiep", "duy"]));
+        let days = if opens && (is_staged || regimen.days.is_none()) { Some(Decimal::ONE) } else { regimen.days };
+        Regimen { days, routes, ..regimen }
     }
 
     fn says_every_day(&self) -> bool {

@@ -57,8 +57,8 @@ pub fn share(regimen: &Regimen, strength: Option<Amount>, weight_kg: Option<Deci
     let limit =
         regimen.at_most.and_then(amount).map(|limit| limit.value).filter(|&limit| daily.is_none_or(|day| limit < day));
     let working = if limit.is_some() { String::new() } else { working };
-    let (days_a_week, routes) = (regimen.days_a_week, regimen.routes.clone());
-    Some(Share { prescribed: Prescribed { unit, single, daily: limit.or(daily), days_a_week, routes }, working })
+    let (days_a_week, days, routes) = (regimen.days_a_week, regimen.days, regimen.routes.clone());
+    Some(Share { prescribed: Prescribed { unit, single, daily: limit.or(daily), days_a_week, days, routes }, working })
 }
 
 /// The lines of one ingredient together. A line with no schedule counts once a day. None if their units differ.
@@ -75,6 +75,7 @@ pub fn sum(shares: &[Share]) -> Option<Share> {
         single: all().filter_map(|line| line.single).max(),
         daily: days.iter().copied().try_fold(Decimal::ZERO, Decimal::checked_add),
         days_a_week: all().filter_map(|line| line.days_a_week).max(),
+        days: all().filter_map(|line| line.days).min(),
         routes: if is_one_route { first.routes.clone() } else { Vec::new() },
     };
     Some(Share { prescribed, working: days.into_iter().map(show_number).collect::<Vec<_>>().join(" + ") })
@@ -94,6 +95,20 @@ mod tests {
         [single, daily, days_a_week]
             .map(|value| value.map_or("-".into(), |value| value.normalize().to_string()))
             .join(" ")
+    }
+
+    #[test]
+    fn the_length_of_a_course_is_read() {
+        for (line, days) in [
+            ("Abc 1mg 2v x 4 lần/ngày x 7 ngày", Some(7)),
+            ("Abc 5mg sáng 1 viên trong 2 tuần", Some(14)),
+            ("Abc 5mg ngày 2 viên, uống 5 ngày", Some(5)),
+            ("Abc 5mg liều nạp 4 viên/ngày", Some(1)),
+            ("Abc 5mg x 30 viên, ngày 2 lần", None),
+            ("Abc 5mg 1 viên, cách 2 ngày 1 lần", None),
+        ] {
+            assert_eq!(Regimen::read(line).days, days.map(Decimal::from), "{line}");
+        }
     }
 
     #[test]

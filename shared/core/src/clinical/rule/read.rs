@@ -158,8 +158,13 @@ impl Reader<'_> {
         let sentence = &self.sentence;
         let settled = timing.settle(dose, self.labelled);
         let (over, schedule) = settled.unwrap_or((Over::Dose, Schedule::Unstated));
+        // A closed bracket is an aside, which may speak of another stage.
+        let is_aside = |at: usize| {
+            sentence.brackets[at].is_some_and(|open| sentence.brackets[dose.at.start].is_none_or(|own| own < open))
+        };
         let before = clause.places.iter().rev().filter(|at| **at < dose.at.start);
-        let stage = before.filter_map(|at| sentence.cue(*at)).find_map(|cue| match cue {
+        let (asides, before): (Vec<&usize>, Vec<&usize>) = before.partition(|at| is_aside(**at));
+        let stage = before.into_iter().chain(asides).filter_map(|at| sentence.cue(*at)).find_map(|cue| match cue {
             Cue::Initial => Some(Stage::Initial),
             Cue::Then => Some(Stage::Then),
             Cue::Maintenance => Some(Stage::Maintenance),

@@ -17,6 +17,8 @@ pub(super) fn extend(mut mention: Mention, tokens: &[Token]) -> Mention {
         Named::Unknown(_) | Named::Foreign => None,
     };
     let is_vaccine = mention.at.len() > 1 && key_of(&tokens[mention.at.clone()]).starts_with("vacxin");
+    let salt = mention.at.end;
+    let has_a_salt = Role::Salt.is_at(tokens, salt) && is_foreign(&tokens[salt]) && !Role::Mineral.is_at(tokens, salt);
     let mut is_other = false;
     if let [.., prefix, dash] = &tokens[..mention.at.start]
         && prefix.is("co")
@@ -40,6 +42,8 @@ pub(super) fn extend(mut mention: Mention, tokens: &[Token]) -> Mention {
         }
     }
     match &mut mention.named {
+        // Only a drug has a salt or an ester.
+        Named::Foreign if has_a_salt => unknown(tokens, mention.at, Vec::new(), false),
         Named::Foreign => mention,
         _ if is_other => unknown(tokens, mention.at, base.into_iter().filter(|_| !is_vaccine).collect(), false),
         Named::Drug(_) => mention,

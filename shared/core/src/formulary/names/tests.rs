@@ -233,6 +233,15 @@ fn the_nearest_name_is_the_one_that_comparing_all_finds() {
 }
 
 #[test]
+fn a_stem_or_a_salt_makes_a_foreign_word_a_drug() {
+    let formulary = open(&book());
+    for name in ["estradiol", "norelgestromin", "peginterferon alfa-2a", "zorbuxyl valerat"] {
+        let mentions = scan(&formulary, &tokenize(name), &|_| false).unwrap();
+        assert!(matches!(mentions[0].named, Named::Unknown(_)) && !mentions[0].ordinary, "{name}");
+    }
+}
+
+#[test]
 fn titles_are_shown_in_sentence_case() {
     for name in ["Vắc xin BCG", "Amphotericin B", "Than y học", "Epinephrin (Adrenalin)", "Timolol (thuốc nhỏ mắt)"]
     {

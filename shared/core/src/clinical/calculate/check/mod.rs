@@ -3,6 +3,10 @@
 //! A prescription rarely names its indication, so every rule for this patient and route counts.
 
 mod ceiling;
+mod course;
+mod loading;
+mod other_route;
+mod stretch;
 mod weekly;
 
 use std::sync::Arc;
@@ -17,10 +21,11 @@ use crate::formulary::{Drug, Passage, Scope};
 use crate::patient::Patient;
 use crate::quantity::Unit;
 use crate::reply::FindingKind;
-use crate::text::fold;
+use crate::text::{Token, fold, tokenize};
 use crate::vocabulary::{Population, Route, Section};
 use crate::wording::dose_check::{self as words, Unchecked};
 use ceiling::Ceiling;
+pub use stretch::{Stretch, days_in};
 
 /// Where the book states no maximum, a dose this far above its highest is reported as if it had.
 const FAR_ABOVE: Decimal = Decimal::from_parts(15, 0, 0, false, 1);
@@ -39,13 +44,23 @@ pub struct Prescribed {
     pub daily: Option<Decimal>,
     /// 7 for a daily dose and 1 for a weekly one; none when the prescription does not say.
     pub days_a_week: Option<Decimal>,
+    /// For how many days; none when the prescription does not say.
+    pub days: Option<Decimal>,
     /// Empty when the prescription does not say.
     pub routes: Vec<Route>,
 }
 
 impl Default for Prescribed {
     fn default() -> Self {
-        Self { unit: Unit::Milligram, single: None, daily: None, days_a_week: None, routes: Vec::new() }
+        Self { unit: Unit::Milligram, single: None, daily: None, days_a_week: None, days: None, routes: Vec::new() }
+    }
+}
+
+impl Prescribed {
+    /// It is taken day after day.
+    fn is_standing(&self) -> bool {
+        self.days_a_week.is_some_and(|days| days >= weekly::MOST_DAYS.into())
+            && self.days.is_none_or(|days| days > Decimal::ONE)
     }
 }
 
@@ -85,12 +100,20 @@ pub fn check_dose(drug: &Drug, patient: &Patient, prescribed: &Prescribed) -> Ve
     let mut checks: Vec<_> = weekly::written_daily(&case).into_iter().collect();
     let amounts = case.amounts();
     let above = amounts.iter().filter_map(|(over, amount)| case.judge(*over, *amount));
-    checks.extend(above.min_by_key(|check| check.kind));
+    let over_time = course::above_the_total(&case).into_iter().chain(loading::taken_daily(&case));
+    checks.extend(above.chain(over_time).min_by_key(|check| check.kind));
     if known.is(Population::Child) && checks.iter().all(|check| check.kind != FindingKind::AboveMaximum) {
         checks.extend(above_the_adult(drug, prescribed));
     }
-    if checks.is_empty() {
-        checks.extend(case.why_unchecked().map(|why| unchecked(words::unchecked(&drug.named.name, why), Vec::new())));
+    if checks.is_empty()
+        && let Some(why) = case.why_unchecked()
+    {
+        if matches!(why, Unchecked::NoRule | Unchecked::Quarantined) {
+            checks.extend(other_route::far_above(&case));
+        }
+        if checks.is_empty() || why == Unchecked::Quarantined {
+            checks.push(unchecked(words::unchecked(&drug.named.name, why), Vec::new()));
+        }
     }
     for check in checks.iter_mut().filter(|check| is_assumed && !check.passages.is_empty()) {
         check.text.push_str(words::AS_AN_ADULT);
@@ -108,6 +131,10 @@ fn is_dosed_as_an_adult(drug: &Drug, patient: &Patient, routes: &[Route]) -> boo
     patient.is(Population::Child) && scopes.any(|scope| sends(scope) && scope.fits(patient) == Fit::Yes)
 }
 
+fn is_far_above(amount: Decimal, highest: Decimal) -> bool {
+    highest.checked_mul(FAR_ABOVE).is_some_and(|far| amount > far)
+}
+
 fn unchecked(text: String, passages: Vec<Arc<Passage>>) -> DoseCheck {
     DoseCheck { kind: FindingKind::DoseNotChecked, text, passages }
 }
@@ -122,6 +149,11 @@ fn above_the_adult(drug: &Drug, prescribed: &Prescribed) -> Option<DoseCheck> {
 }
 
 impl Stated<'_> {
+    /// The words that the rule was read from.
+    fn tokens(&self) -> Vec<Token<'_>> {
+        tokenize(self.passage.text.get(self.rule.words.clone()).unwrap_or_default())
+    }
+
     fn scopes(&self) -> impl Iterator<Item = &Scope> {
         [&self.passage.scope].into_iter().chain(&self.rule.scope)
     }
