@@ -13,6 +13,8 @@ pub const DIALYSIS: &str = "người bệnh thẩm phân";
 pub const ADULTS_ONLY: &str = "Liều không ghi đối tượng là liều người lớn, không dùng cho trẻ em.";
 pub const ADULT_RULE_FOLLOWS: &str = "Liều người lớn mà chuyên luận dẫn tới:";
 pub const UNADJUSTED_FOLLOWS: &str = "Liều thông thường, chưa chỉnh theo chức năng thận, gan:";
+pub const UNADJUSTED_SUM: &str = "Tính theo liều khi thận bình thường, CHƯA chỉnh cho người bệnh này";
+pub const WEEKLY: &str = "Chú ý: liều cho trường hợp này tính theo TUẦN, không phải liều dùng hằng ngày.";
 pub const NO_MAXIMUM: &str =
     "Các đoạn phù hợp trong mục liều không ghi rõ liều tối đa. Dưới đây là các mức liều có nêu.";
 pub const NO_NEWBORN_RULE: &str = "Chuyên luận không nêu liều riêng cho trẻ sơ sinh trong trường hợp này. Liều dưới đây ghi \

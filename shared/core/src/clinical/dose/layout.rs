@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
-use super::gate;
 use super::selection::{Gap, Selection, has, is_rule};
+use super::{gate, wants};
 use crate::answer::Draft;
+use crate::clinical::rule::Rule;
 use crate::clinical::{calculate, kidney};
 use crate::formulary::{Drug, Passage};
 use crate::reply::{BlockKind, LookupStatus};
 use crate::understand::{DoseFocus, Frame};
 use crate::vocabulary::{Population, Section};
+use crate::wording::calculation::NOT_ADJUSTED;
 use crate::wording::dose as wording;
 
 /// In bytes: the most prose that stands beside a rule, and the most that follows all of them.
@@ -46,12 +48,17 @@ pub fn write(draft: &mut Draft, drug: &Drug, frame: &Frame, selection: &Selectio
         is_advice && passage.text.len() > BESIDE && !frame.dose_focus.contains(&DoseFocus::Adjustment)
     };
     let (later, first): (Vec<_>, Vec<_>) = selection.adjustments.iter().copied().partition(can_wait);
+    if !selection.rules.is_empty() && selection.rules.iter().all(|rule| wants::is_weekly(rule)) {
+        page.draft.note(wording::WEEKLY);
+    }
     let is_adjusted = first.iter().any(|passage| passage.scope.is_renal() || passage.scope.has(Population::Hepatic));
     first.into_iter().for_each(|passage| page.quote(passage));
     if is_adjusted && !selection.rules.is_empty() {
         page.draft.note(wording::UNADJUSTED_FOLLOWS);
     }
-    selection.rules.iter().for_each(|rule| page.rule(rule));
+    for (place, rule) in selection.rules.iter().enumerate() {
+        page.rule(rule, selection.rules.get(place + 1).copied());
+    }
     if !selection.borrowed.is_empty() {
         page.draft.note(wording::ADULT_RULE_FOLLOWS);
         selection.borrowed.iter().for_each(|passage| page.quote(passage));
@@ -94,7 +101,12 @@ impl<'d> Page<'_, 'd> {
         self.rest.retain(|other| !Arc::ptr_eq(other, passage));
         self.draft.quote(kind_of(passage), self.drug, passage);
         if self.sums {
+            let first = self.draft.blocks.len();
             calculate::show(self.draft, self.drug, passage, self.frame);
+            // A sum for sound kidneys says so before its figures.
+            for block in self.draft.blocks.iter_mut().skip(first).filter(|block| block.text.contains(NOT_ADJUSTED)) {
+                wording::UNADJUSTED_SUM.clone_into(&mut block.title);
+            }
         }
     }
 
@@ -117,7 +129,7 @@ impl<'d> Page<'_, 'd> {
     }
 
     /// A rule, with the short sentences around it that say how it is given and for how long.
-    fn rule(&mut self, rule: &Arc<Passage>) {
+    fn rule(&mut self, rule: &Arc<Passage>, next: Option<&Arc<Passage>>) {
         let all = &self.drug.monograph.passages;
         let Some(at) = all.iter().position(|passage| Arc::ptr_eq(passage, rule)) else { return };
         let is_beside = |other: &&'d Arc<Passage>| {
@@ -135,6 +147,28 @@ impl<'d> Page<'_, 'd> {
                 && (other.labels.starts_with(&rule.labels) || !other.scope.indications.is_empty())
         });
         before.into_iter().chain([rule]).chain(after).for_each(|passage| self.quote(passage));
+        if rule.scope.has_body_band() {
+            self.close_list(rule, &all[at + 1..], next);
+        }
+    }
+
+    /// A list of bands gives its interval and its maximum once, after its last band.
+    fn close_list(&mut self, band: &Passage, later: &[Arc<Passage>], next: Option<&Arc<Passage>>) {
+        for other in later {
+            let is_in_list = other.section == band.section
+                && other.scope.indications == band.scope.indications
+                && other.scope.routes == band.scope.routes
+                && !other.scope.is_special();
+            let is_next_band = other.scope.has_body_band() && next.is_some_and(|next| Arc::ptr_eq(next, other));
+            let is_other_rule =
+                is_rule(other) && !other.scope.has_body_band() && !other.rules.iter().all(Rule::is_maximum);
+            if !is_in_list || is_next_band || is_other_rule {
+                break;
+            }
+            if !is_rule(other) && has(self.rest.iter().copied(), other) && wants::paces_doses(other) {
+                self.quote(other);
+            }
+        }
     }
 
     /// The advice that stands under the rules' own labels, or all that there is for this patient when no rule does.

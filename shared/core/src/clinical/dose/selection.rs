@@ -8,7 +8,7 @@ use crate::formulary::scope::Fit;
 use crate::formulary::{Drug, Passage, Scope};
 use crate::patient::Patient;
 use crate::understand::{DoseFocus, Frame};
-use crate::vocabulary::{Population, Section};
+use crate::vocabulary::{Population, Route, Section};
 
 /// Rules for single diseases are shown beside the general rule while all of them fit in this many bytes.
 const SIDE_BY_SIDE: usize = 2_000;
@@ -139,7 +139,14 @@ impl<'d> Selection<'d> {
         let usual = usual_rules(&doses);
         self.by_topic = !matched.is_empty();
         if self.by_topic {
+            let is_grade = matched.iter().all(|passage| topic.grades(passage));
             self.rules = with_their_parts(matched, &doses);
+            if is_grade {
+                // A grade names no disease, so the general rules of the other routes hold too.
+                let is_other = |rule: &&Arc<Passage>| !self.rules.iter().any(|own| goes_by(own, &rule.scope.routes));
+                let others: Passages = usual.iter().copied().filter(is_other).collect();
+                self.rules.extend(others);
+            }
             // A child past the band of the disease's main rule is left with its rarer forms.
             let main = headed
                 .iter()
@@ -150,7 +157,7 @@ impl<'d> Selection<'d> {
                     .iter()
                     .all(|rule| !is_general(rule) && rule.scope.indications.first() != main.scope.indications.first())
             });
-            if is_missed && main.is_some_and(|main| goes_by(main, &frame.routes)) && !usual.is_empty() {
+            if is_missed && !is_grade && main.is_some_and(|main| goes_by(main, &frame.routes)) && !usual.is_empty() {
                 self.gaps.push(Gap::Topic { has_general: true });
                 self.rules.splice(0..0, usual);
             }
@@ -167,7 +174,7 @@ impl<'d> Selection<'d> {
             let is_covered = |passage: &Passage| usual.iter().any(|rule| goes_by(rule, &passage.scope.routes));
             let is_wanted = |passage: &&Arc<Passage>| {
                 is_general(passage)
-                    || (headed.is_empty() && !is_covered(passage))
+                    || ((headed.is_empty() || wants::is_broad(passage)) && !is_covered(passage))
                     || (wants_all && (is_short || answers(passage)))
             };
             self.rules = doses.iter().copied().filter(is_wanted).collect();
@@ -198,7 +205,11 @@ impl<'d> Selection<'d> {
     fn put_focus_first(&mut self, frame: &Frame) {
         let misses =
             |passage: &Passage| frame.dose_focus.iter().filter(|focus| !wants::speaks_of(passage, **focus)).count();
-        self.rules.sort_by_cached_key(|passage| (passage.scope.giving, misses(passage)));
+        // With no route asked, a drug that can be swallowed is looked up by mouth first.
+        let by_mouth = frame.routes.is_empty()
+            && !self.by_topic
+            && self.rules.iter().any(|rule| rule.scope.routes.contains(&Route::Oral));
+        self.rules.sort_by_cached_key(|rule| (rule.scope.giving, misses(rule), by_mouth && wants::is_injected(rule)));
         let has_maximum = || self.rules.iter().any(|passage| wants::speaks_of(passage, DoseFocus::Maximum));
         if frame.dose_focus.contains(&DoseFocus::Maximum) && !self.rules.is_empty() && !has_maximum() {
             self.gaps.push(Gap::Maximum);

@@ -176,3 +176,58 @@ fn many_diseases_are_asked_about_unless_the_question_is_about_kidneys() {
     frame.patient.clearance = Some(30.into());
     check(&reply(&book, &frame), &["Giảm một nửa"], &["44 mg"]);
 }
+
+const GERMS: &str = "
+    *Nhiễm vi khuẩn nhạy cảm ở da, tai, họng:*
+    Nhiễm khuẩn nhẹ: Uống 210 mg.
+    Nhiễm khuẩn nặng: Uống 420 mg.
+    *Dự phòng nhiễm khuẩn vết mổ:*
+    Uống 990 mg dạng hỗn dịch.";
+
+fn about(topic: &str) -> Frame {
+    Frame { topic: topic.into(), ..adult() }
+}
+
+#[test]
+fn a_grade_of_a_disease_finds_its_rule() {
+    check(&reply(GERMS, &about("nhiễm khuẩn nặng")), &["420 mg"], &["990 mg", "không nêu"]);
+}
+
+#[test]
+fn a_form_in_the_topic_does_not_hide_the_site() {
+    check(&reply(GERMS, &about("viêm tai giữa, hỗn dịch")), &["210 mg", "420 mg"], &["990 mg", "không có đoạn"]);
+}
+
+#[test]
+fn a_topic_of_several_phrases_fits_the_rule_for_its_disease() {
+    let book =
+        "*Ho gà:*\nPhác đồ ngắn: 310 mg.\nPhác đồ cách nhật: 620 mg.\n*Bệnh than:*\nPhác đồ tăng dần từng nấc: 77 mg.";
+    check(&reply(book, &about("ho gà, cách nhật")), &["620 mg"], &["77 mg", "không nêu"]);
+    check(&reply(book, &about("ho gà, tăng dần từng nấc")), &["310 mg"], &["77 mg", "không nêu"]);
+}
+
+#[test]
+fn with_no_route_asked_the_dose_by_mouth_leads() {
+    check(&reply("Tiêm bắp: 330 mg.\nUống: 440 mg.", &adult()), &["440 mg", "330 mg"], &[]);
+}
+
+#[test]
+fn a_band_keeps_its_lists_interval_beside_it() {
+    let book = "*Trẻ em:*\nHo: Trẻ 1 - 5 tuổi: 61 mg; 6 - 12 tuổi: 122 mg. Lặp lại sau 8 giờ, tối đa 3 lần/ngày.\n\
+                Sổ mũi: Trẻ 1 - 5 tuổi: 33 mg.";
+    check(&reply(book, &child(36, 14)), &["61 mg", "3 lần/ngày", "33 mg"], &["122 mg"]);
+}
+
+#[test]
+fn a_weekly_dose_is_announced_unless_a_daily_one_stands_with_it() {
+    check(&reply("Uống 35 mg mỗi tuần 1 lần.", &adult()), &[wording::WEEKLY, "35 mg"], &[]);
+    check(&reply("Uống 35 mg mỗi tuần 1 lần hoặc 5 mg mỗi ngày.", &adult()), &["35 mg"], &[wording::WEEKLY]);
+}
+
+#[test]
+fn a_sum_for_sound_kidneys_comes_after_the_renal_rule_and_its_caveat() {
+    let mut frame = child(600, 50);
+    frame.patient.clearance = Some(25.into());
+    let book = "Người lớn: 4 mg/kg/ngày.\n*Suy thận:*\nClcr 10 - 30 ml/phút: Giảm một nửa.";
+    check(&reply(book, &frame), &["Giảm một nửa", wording::UNADJUSTED_SUM, "200 mg"], &[]);
+}

@@ -1,75 +1,184 @@
 //! How well each dosing passage matches the disease or the point asked about.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use crate::formulary::search::{Query, rank};
 use crate::formulary::{Drug, Passage};
-use crate::text::tokenize;
+use crate::text::{slug, tokenize};
 use crate::vocabulary::Section;
 
 /// The share of the topic that is a match by itself, and the share that is one if a whole phrase of it stands there.
 const MOST: f32 = 0.6;
 const SOME: f32 = 0.3;
 const TIE: f32 = 0.01;
+const MOST_PHRASES: usize = 8;
+/// A phrase that the lexicon lacks may be a stray syllable, up to this many letters.
+const STRAY_LETTERS: usize = 5;
 
 pub struct Topic {
+    is_empty: bool,
+    matches: Vec<Match>,
+}
+
+struct Match {
+    passage: Arc<Passage>,
+    coverage: f32,
+    heading: Option<Heading>,
+    /// How many of the topic's phrases stand in it word for word.
+    verbatim: usize,
+}
+
+/// How a passage's labels name the topic.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Heading {
+    /// Its disease is one of the topic's phrases.
+    Phrase,
+    /// Its disease holds as much of the topic as its text does.
+    Disease,
+    /// A grade under its disease is the topic: "Nhiễm khuẩn nặng".
+    Grade,
+}
+
+/// Words of the topic that stood together: a disease, a regimen or a form.
+struct Phrase<'t> {
+    words: &'t str,
     query: Query,
-    matches: Vec<(Arc<Passage>, f32)>,
+}
+
+impl Phrase<'_> {
+    fn is_in(&self, label: &str) -> bool {
+        self.query.coverage(label) >= 1.0 - TIE && self.query.phrase_in(label)
+    }
+
+    fn opens(&self, label: &str) -> bool {
+        let (own, other) = (tokenize(self.words), tokenize(label));
+        own.len() > 1 && other.first().is_some_and(|first| first.folded == own[0].folded) && self.is_in(label)
+    }
+
+    fn is_verbatim_in(&self, passage: &Passage) -> bool {
+        let words = slug(self.words);
+        texts(passage).any(|text| slug(text).contains(&words))
+    }
+}
+
+fn texts(passage: &Passage) -> impl Iterator<Item = &String> {
+    passage.labels.iter().chain([&passage.text])
+}
+
+fn heading(passage: &Passage, coverage: f32, query: &Query, phrases: &[Phrase], is_parted: bool) -> Option<Heading> {
+    let diseases = &passage.scope.indications;
+    let own_label = passage.text.split_once(':').map(|(label, _)| label);
+    let mut grades = passage.labels.last().map(String::as_str).into_iter().chain(own_label);
+    if is_parted && diseases.iter().any(|label| phrases.iter().any(|phrase| phrase.is_in(label))) {
+        Some(Heading::Phrase)
+    } else if diseases.iter().any(|label| query.coverage(label) >= coverage - TIE) {
+        Some(Heading::Disease)
+    } else {
+        grades.any(|label| phrases.iter().any(|phrase| phrase.opens(label))).then_some(Heading::Grade)
+    }
 }
 
 impl Topic {
     pub fn new(drug: &Drug, words: &str) -> Self {
         let query = Query::new(words);
-        let mut matches: Vec<(Arc<Passage>, f32)> = Vec::new();
-        let mut add = |passage: &Arc<Passage>, coverage: f32| match matches
-            .iter_mut()
-            .find(|(known, _)| Arc::ptr_eq(known, passage))
-        {
-            Some((_, best)) => *best = best.max(coverage),
-            None => matches.push((Arc::clone(passage), coverage)),
-        };
-        for hit in
-            rank(drug, &query).iter().filter(|hit| hit.passage.section == Section::Dosage && hit.coverage >= SOME)
-        {
-            let passage = &hit.passage;
-            let has_phrase = || passage.labels.iter().chain([&passage.text]).any(|text| query.phrase_in(text));
-            if hit.coverage >= MOST || has_phrase() {
-                add(passage, hit.coverage);
+        let is_parted = words.contains(',');
+        let phrases: Vec<Phrase> = words
+            .split(',')
+            .take(MOST_PHRASES)
+            .map(|words| Phrase { words: words.trim(), query: Query::new(words) })
+            .filter(|phrase| {
+                phrase.query.term_bits() != 0
+                    || phrase.words.contains(' ')
+                    || phrase.words.chars().count() > STRAY_LETTERS
+            })
+            .collect();
+        let mut hits = rank(drug, &query);
+        hits.retain(|hit| hit.passage.section == Section::Dosage && (is_parted || hit.coverage >= SOME));
+        hits.sort_by(|a, b| b.coverage.total_cmp(&a.coverage));
+        let mut topic = Self { is_empty: query.is_empty(), matches: Vec::new() };
+        for hit in &hits {
+            let (passage, coverage) = (&hit.passage, hit.coverage);
+            if topic.names(passage) {
+                continue;
+            }
+            let heading = heading(passage, coverage, &query, &phrases, is_parted);
+            let has_phrase = || coverage >= SOME && texts(passage).any(|text| query.phrase_in(text));
+            if coverage >= MOST || heading == Some(Heading::Phrase) || has_phrase() {
+                let verbatim = phrases.iter().filter(|phrase| is_parted && phrase.is_verbatim_in(passage)).count();
+                topic.matches.push(Match { passage: Arc::clone(passage), coverage, heading, verbatim });
             }
         }
-        if let Some(site) = infected_site(words).filter(|_| matches.is_empty()) {
-            let lists_it =
-                |passage: &&Arc<Passage>| passage.scope.indications.iter().any(|label| lists_site(label, &site));
-            matches.extend(drug.section(Section::Dosage).filter(lists_it).map(|passage| (Arc::clone(passage), SOME)));
+        phrases.iter().for_each(|phrase| topic.match_by_site(drug, phrase));
+        topic
+    }
+
+    /// An infection that no rule names is dosed by the rule that lists its site.
+    fn match_by_site(&mut self, drug: &Drug, phrase: &Phrase) {
+        let Some(site) = infected_site(phrase.words) else { return };
+        let names_it = |text: &String| phrase.query.coverage(text) >= MOST || phrase.query.phrase_in(text);
+        if self.matches.iter().any(|found| found.passage.scope.amount && texts(&found.passage).any(names_it)) {
+            return;
         }
-        Self { query, matches }
+        for passage in drug.section(Section::Dosage) {
+            if passage.scope.indications.iter().any(|label| lists_site(label, &site)) {
+                let coverage = MOST + self.coverage(passage);
+                self.matches.retain(|found| found.passage.id != passage.id);
+                let heading = Some(Heading::Phrase);
+                self.matches.push(Match { passage: Arc::clone(passage), coverage, heading, verbatim: 0 });
+            }
+        }
+    }
+
+    fn find(&self, passage: &Passage) -> Option<&Match> {
+        self.matches.iter().find(|found| found.passage.id == passage.id)
+    }
+
+    fn heading_of(&self, passage: &Passage) -> Option<Heading> {
+        self.find(passage)?.heading
     }
 
     /// It stands under a label that names the topic.
     pub fn heads(&self, passage: &Passage) -> bool {
-        self.names(passage)
-            && passage.scope.indications.iter().any(|label| self.query.coverage(label) >= self.coverage(passage) - TIE)
+        self.heading_of(passage).is_some()
+    }
+
+    /// The topic is a grade of its disease, and not the disease.
+    pub fn grades(&self, passage: &Passage) -> bool {
+        self.heading_of(passage) == Some(Heading::Grade)
     }
 
     pub fn is_empty(&self) -> bool {
-        self.query.is_empty()
+        self.is_empty
     }
 
     fn coverage(&self, passage: &Passage) -> f32 {
-        self.matches.iter().find(|(known, _)| known.id == passage.id).map_or(0.0, |(_, coverage)| *coverage)
+        self.find(passage).map_or(0.0, |found| found.coverage)
     }
 
     pub fn names(&self, passage: &Passage) -> bool {
-        self.coverage(passage) > 0.0
+        self.find(passage).is_some()
     }
 
     /// The passages that match best: first those whose labels name the topic, then those that only mention it.
     pub fn best<'p>(&self, among: &[&'p Arc<Passage>]) -> Vec<&'p Arc<Passage>> {
-        let best = among.iter().map(|passage| self.coverage(passage)).fold(0.0, f32::max);
-        let mut found: Vec<_> =
-            among.iter().copied().filter(|p| best > 0.0 && self.coverage(p) >= best - TIE).collect();
-        found.sort_by_cached_key(|passage| !self.heads(passage));
+        let mut found = self.fullest(among);
+        if !found.iter().any(|passage| self.heads(passage)) {
+            // A regimen's or a form's words do not outweigh the disease's own rule.
+            let mut own = among.to_vec();
+            own.retain(|passage| self.heading_of(passage) == Some(Heading::Phrase));
+            if !own.is_empty() {
+                found.retain(|passage| passage.scope.indications.is_empty());
+                found.extend(self.fullest(&own));
+            }
+        }
+        found.sort_by_key(|passage| (!self.heads(passage), Reverse(self.find(passage).map(|found| found.verbatim))));
         found
+    }
+
+    fn fullest<'p>(&self, among: &[&'p Arc<Passage>]) -> Vec<&'p Arc<Passage>> {
+        let best = among.iter().map(|passage| self.coverage(passage)).fold(0.0, f32::max);
+        among.iter().copied().filter(|passage| best > 0.0 && self.coverage(passage) >= best - TIE).collect()
     }
 }
 

@@ -2,8 +2,10 @@
 
 use std::sync::LazyLock;
 
+use crate::clinical::rule::Rule;
 use crate::formulary::scope::INJECTIONS;
 use crate::formulary::{Drug, Passage};
+use crate::quantity::{self, Role};
 use crate::text::{Phrases, Token, tokenize};
 use crate::understand::DoseFocus;
 use crate::vocabulary::{Route, Section, routes_at};
@@ -12,6 +14,7 @@ use crate::vocabulary::{Route, Section, routes_at};
 enum Word {
     Focus(DoseFocus),
     Usual,
+    Broad,
     Oral,
     Injected,
 }
@@ -22,6 +25,7 @@ static WORDS: LazyLock<Phrases<Word>> = LazyLock::new(|| {
         "initial" => Some(Word::Focus(DoseFocus::Initial)),
         "maintenance" => Some(Word::Focus(DoseFocus::Maintenance)),
         "usual" => Some(Word::Usual),
+        "broad" => Some(Word::Broad),
         "oral" => Some(Word::Oral),
         "injected" => Some(Word::Injected),
         _ => None,
@@ -44,6 +48,32 @@ pub fn speaks_of(passage: &Passage, focus: DoseFocus) -> bool {
 
 pub fn calls_itself_usual(passage: &Passage) -> bool {
     says(&tokenize(&passage.text), Word::Usual)
+}
+
+/// Its disease is any that the drug works on, as in "Nhiễm khuẩn do chủng nhạy cảm".
+pub fn is_broad(passage: &Passage) -> bool {
+    passage.scope.indications.first().is_some_and(|label| says(&tokenize(label), Word::Broad))
+}
+
+pub fn is_injected(passage: &Passage) -> bool {
+    let routes = &passage.scope.routes;
+    !routes.is_empty() && routes.iter().all(|route| INJECTIONS.contains(route))
+}
+
+/// It says how often a dose is given, or how many times at most.
+pub fn paces_doses(passage: &Passage) -> bool {
+    let tokens = tokenize(&passage.text);
+    says(&tokens, Word::Focus(DoseFocus::Maximum))
+        || quantity::read(&tokens).iter().any(|found| matches!(found.role, Role::Frequency | Role::Interval))
+}
+
+/// It doses by the week, and says nothing of days.
+pub fn is_weekly(passage: &Passage) -> bool {
+    let says_word = |word: &str| tokenize(&passage.text).iter().any(|token| token.is(word));
+    passage.is_servable()
+        && passage.rules.iter().find(|rule| !rule.is_maximum()).is_some_and(Rule::is_weekly)
+        && says_word("tuan")
+        && !says_word("ngay")
 }
 
 /// A dose that names no route may be for these: injections that the section says the drug is given by.

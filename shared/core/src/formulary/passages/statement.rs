@@ -34,6 +34,8 @@ pub struct Statement {
     pub has_maximum: bool,
     /// It is an interaction that speaks of a drug's effect.
     pub on_effect: bool,
+    /// It is an interaction, and announces no list of its own.
+    pub may_be_item: bool,
     /// Its largest fixed amount, in its unit's base.
     pub largest: Option<Decimal>,
 }
@@ -41,8 +43,13 @@ pub struct Statement {
 impl Statement {
     pub fn read(block: &SourceBlock, range: Range<usize>) -> Self {
         if !matches!(block.section, Section::Dosage | Section::Overdose) {
-            let on_effect = block.section == Section::Interactions && block.text[range].to_lowercase().contains(EFFECT);
-            return Self { on_effect, ..Self::default() };
+            if block.section != Section::Interactions {
+                return Self::default();
+            }
+            let text = &block.text[range];
+            let words = Words::of(text);
+            let may_be_item = !words.has_cue(words.all(), Cue::Announcing);
+            return Self { on_effect: text.to_lowercase().contains(EFFECT), may_be_item, ..Self::default() };
         }
         let mut words = Words::of(&block.text[range.clone()]);
         point_to_adults(&mut words);
@@ -103,6 +110,7 @@ impl Statement {
             bigger: bound.iter().any(|mention| mention.what == What::Bigger),
             shared,
             on_effect: false,
+            may_be_item: false,
             has_amount: first.is_some() || is_local_dose,
             has_maximum: amounts.iter().any(|amount| amount.bound == Bound::Maximum),
             largest: amounts

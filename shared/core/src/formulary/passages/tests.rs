@@ -221,3 +221,24 @@ proptest! {
         prop_assert_eq!(is_kept, parts.contains(&"777 mg"));
     }
 }
+
+#[test]
+fn a_list_of_forbidden_drugs_outlasts_an_item_without_its_colon() {
+    let list = |middle: &str| {
+        let lines = format!(
+            "*Chống chỉ định phối hợp:*\nAlphin: Gây ngất.\n{middle}\nGamin: Gây run.\n\
+             Hiệu lực có thể tăng khi dùng với: Deltin, zetin."
+        );
+        monograph(blocks(Section::Interactions, &lines))
+    };
+    let drug = list("Betin làm thuốc kém hấp thu.");
+    assert_eq!(saying(&drug, "Gamin").labels, ["Chống chỉ định phối hợp"]);
+    assert!(saying(&drug, "Deltin").labels.is_empty());
+    assert!(saying(&list("Hãy thận trọng với những thuốc còn lại."), "Gamin").labels.is_empty());
+}
+
+#[test]
+fn drops_do_not_stand_under_the_disease_of_the_injection_before_them() {
+    let drug = dosing("*Trẻ em:*\n*Áp xe não:*\nTiêm bắp: 3 mg/kg.\nThuốc nhỏ mắt: Chọn lọ 0,5%.");
+    assert!(saying(&drug, "0,5%").labels.is_empty());
+}

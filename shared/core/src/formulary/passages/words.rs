@@ -27,6 +27,7 @@ pub enum Cue {
     Disease,
     Case,
     Local,
+    Announcing,
 }
 
 static CUES: LazyLock<Phrases<Cue>> = LazyLock::new(|| {
@@ -49,6 +50,7 @@ static CUES: LazyLock<Phrases<Cue>> = LazyLock::new(|| {
             "disease" => Cue::Disease,
             "case" => Cue::Case,
             "local" => Cue::Local,
+            "announcing" => Cue::Announcing,
             _ => return None,
         })
     })

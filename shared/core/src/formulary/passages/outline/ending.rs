@@ -6,6 +6,9 @@ use super::sibling::is_finer_state;
 use super::{Open, Outline, shares_measure};
 use crate::formulary::passages::label::{Kind, Label};
 use crate::formulary::passages::statement::Statement;
+use crate::vocabulary::Route;
+
+const PRODUCT: &str = "Thuốc";
 
 impl Outline<'_> {
     /// Ends the labels that an unlabelled sentence no longer stands under.
@@ -92,6 +95,32 @@ impl Outline<'_> {
                 is_spent_band && !label.is_detail() && (!here || label.rank() > 0)
             }
             Kind::Topic | Kind::Route => self.ends_subject(top, label),
+        }
+    }
+
+    /// "Thuốc nhỏ mắt" after a disease's injections is another product, and no other way to treat that disease.
+    pub(super) fn turns_to_local_product(&self, sibling: usize, label: &Label) -> bool {
+        let is_local = |route: &Route| matches!(route, Route::Eye | Route::Nasal | Route::Topical);
+        let was_injected = self.open.get(sibling).is_some_and(|old| {
+            old.has_amounts && !old.label.scope.routes.iter().any(|route| is_local(route) || *route == Route::Oral)
+        });
+        label.kind == Kind::Route
+            && label.opens_paragraph
+            && label.first_word() == PRODUCT
+            && label.scope.routes.iter().all(is_local)
+            && was_injected
+    }
+
+    /// The patients' label ends with the disease's, if no amount is left for it to govern.
+    pub(super) fn leave_disease(&mut self, route: usize) {
+        self.open.truncate(route);
+        self.pop_while(|_, top| top.label.kind == Kind::Topic);
+        let has_more = self
+            .ahead()
+            .take_while(|piece| piece.labels.iter().all(|label| label.kind != Kind::Special))
+            .any(|piece| piece.statement.as_ref().is_some_and(|statement| statement.has_amount));
+        if !has_more {
+            self.close_all();
         }
     }
 

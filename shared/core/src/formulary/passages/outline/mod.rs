@@ -34,6 +34,8 @@ pub struct Open {
     has_amounts: bool,
     has_ban: bool,
     has_sublabels: bool,
+    /// A sub-label came before any text of its own.
+    lists_items: bool,
     /// It took over from one of its kind.
     repeats: bool,
 }
@@ -91,6 +93,7 @@ impl<'p> Outline<'p> {
         self.open.truncate(MOST_LABELS - 1);
         for open in &mut self.open {
             open.has_sublabels = true;
+            open.lists_items |= !open.has_text;
             if !self.nested.contains(&(open.label.kind, label.kind)) {
                 self.nested.push((open.label.kind, label.kind));
             }
@@ -104,6 +107,7 @@ impl<'p> Outline<'p> {
             has_amounts: false,
             has_ban: false,
             has_sublabels: false,
+            lists_items: false,
             repeats,
         });
     }
@@ -128,6 +132,7 @@ impl<'p> Outline<'p> {
         let stem = sibling.and_then(|place| self.stem_for(place, &label));
         match sibling {
             None if !under_fresh && self.is_section_wide(&label) => self.close_all(),
+            Some(place) if self.turns_to_local_product(place, &label) => self.leave_disease(place),
             Some(place) => {
                 let outranks = label.emphasised && self.open.get(place).is_some_and(|old| !old.label.emphasised);
                 self.open.truncate(place);

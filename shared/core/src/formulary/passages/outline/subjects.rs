@@ -16,8 +16,8 @@ impl Outline<'_> {
             self.pop_while(|_, top| is_in_line(top));
             // A list of named items is over at the first paragraph that is none, or "Chống chỉ định phối hợp" would
             // stand over every later interaction.
-            if piece.labels.first().is_none_or(|label| label.is_sentence) {
-                self.pop_while(|_, top| top.label.kind == Kind::Topic && top.has_sublabels && !top.has_text);
+            if piece.labels.first().is_none_or(|label| label.is_sentence) && !self.is_between_items() {
+                self.pop_while(|_, top| top.label.kind == Kind::Topic && top.lists_items);
             }
             // "Giảm tác dụng" heads only the paragraphs that speak of an effect.
             let is_other =
@@ -30,6 +30,16 @@ impl Outline<'_> {
             self.make_room_for(label);
             self.push(label.clone(), self.at, false);
         }
+    }
+
+    /// An interaction printed without its colon is still in the list, if a named one comes right after it.
+    fn is_between_items(&self) -> bool {
+        let block = self.piece().block;
+        let is_plain = self.ahead().take_while(|piece| piece.block == block).all(|piece| {
+            piece.labels.is_empty() && piece.statement.as_ref().is_some_and(|statement| statement.may_be_item)
+        });
+        let next = self.ahead().find(|piece| piece.block != block).and_then(|piece| piece.labels.first());
+        is_plain && next.is_some_and(|label| label.kind == Kind::Topic && !label.is_sentence && !label.alone)
     }
 
     fn make_room_for(&mut self, label: &Label) {
