@@ -7,7 +7,21 @@ import unittest
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from servers import DEMO, ROOT, answering, call, create_bucket, down, duocthu, event, function, moto, pack_of, scripted_model, serve
+from servers import (
+    DEMO,
+    ROOT,
+    answering,
+    call,
+    create_bucket,
+    down,
+    duocthu,
+    event,
+    function,
+    moto,
+    pack_of,
+    scripted_model,
+    serve,
+)
 from test_template import Stack
 
 GOLDEN = [json.loads(line)["id"] for line in (ROOT / "tests/golden/cases.jsonl").read_text().splitlines()]
