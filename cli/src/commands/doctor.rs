@@ -1,10 +1,11 @@
 //! `duocthu doctor`.
 
+use clap::CommandFactory;
 use console::style;
 use duocthu_adapters::Settings;
-use duocthu_adapters::doctor::{Check, Health, examine};
+use duocthu_adapters::doctor::{Check, Health, examine, unknown_variables};
 
-use crate::{Global, Outcome, output};
+use crate::{Cli, Global, Outcome, output};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -13,7 +14,9 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, global: &Global) -> anyhow::Result<Outcome> {
-    let checks = examine(global.formulary().map_err(|error| format!("{error:#}")), &args.settings).await;
+    let mut checks = examine(global.formulary().map_err(|error| format!("{error:#}")), &args.settings).await;
+    let set = std::env::vars_os().map(|(name, _)| name.to_string_lossy().into_owned());
+    checks.extend(unknown_variables(&Cli::command(), set));
     for check in &checks {
         if global.json { output::json(check)? } else { output::line(&shown(check))? }
     }

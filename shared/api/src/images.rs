@@ -66,6 +66,7 @@ async fn send(images: Kept, field: &str, name: &str) -> Result<Response, Problem
         Some(images) => images.read(name).await.map_err(|error| Problem::unavailable("the image store", error))?,
         None => None,
     };
-    let png = found.ok_or_else(|| Problem::not_found(field, "has no image; only a pack built from a PDF has any"))?;
+    let why = "has no image: no citation gives it, or this pack was built without images";
+    let png = found.ok_or_else(|| Problem::not_found(field, why))?;
     Ok(([(header::CONTENT_TYPE, MEDIA_TYPE)], png).into_response())
 }

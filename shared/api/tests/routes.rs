@@ -275,6 +275,7 @@ async fn images_come_only_from_beside_the_pack() {
     assert!(get(&api, "/v1/pages/3").await.text().ends_with("3.png"));
     assert_eq!(get(&api, "/v1/crops/p3-b1").await.headers["content-type"], "image/png");
     get(&api, "/v1/pages/4").await.assert_problem(404, Some("n"));
+    assert!(get(&api, "/v1/pages/0").await.text().contains("no citation gives it"));
     get(&api, "/v1/pages/-1").await.assert_problem(400, Some("n"));
     get(&api, "/v1/crops/..%2F..%2Fother").await.assert_problem(400, Some("id"));
     get(&demo(), "/v1/pages/3").await.assert_problem(404, Some("n"));

@@ -166,14 +166,17 @@ fn mend(edit: &Edit, book: &mut Book) -> Result<(), String> {
 
 /// The operator types out a table or a formula, a row on each line.
 fn rewrite(edit: &Edit, book: &mut Book) -> Result<(), String> {
-    let rows = replacement(edit)?.lines().map(one_line).filter(|row| !row.is_empty());
+    let rows: Vec<String> = replacement(edit)?.lines().map(one_line).filter(|row| !row.is_empty()).collect();
     let (blocks, number, _) = locate(edit, book)?;
     let old = blocks[number].clone();
     if !matches!(old.kind, BlockKind::BrokenTable | BlockKind::Figure) {
         return Err("those words are in no quarantined table or formula; use [[mend]]".to_owned());
     }
+    if let Some(numbers) = rows.iter().find_map(|row| unparted_numbers(row)) {
+        return Err(format!("\"{numbers}\" looks like a lost dash or comma; put a sign or a word between the numbers"));
+    }
     let pages = old.places.iter().map(|place| place.pages).reduce(|all, pages| all.union(pages));
-    let rows = rows.map(|text| {
+    let rows = rows.into_iter().map(|text| {
         let mut row = SourceBlock { kind: BlockKind::Row, text, emphasis: Vec::new(), correction: None, ..old.clone() };
         let end = row.text.len();
         row.places.truncate(1);
@@ -185,18 +188,31 @@ fn rewrite(edit: &Edit, book: &mut Book) -> Result<(), String> {
     Ok(())
 }
 
+/// Two numbers with only a space between them, as in "INR 2 3". The book writes a thousand as "1 000".
+fn unparted_numbers(row: &str) -> Option<String> {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let words: Vec<&str> = row.split(' ').collect();
+    let pair = words.windows(2).find(|pair| {
+        let is_number = pair[0].ends_with(is_digit) && !pair[0].contains(char::is_alphabetic);
+        let digits = pair[1].len() - pair[1].trim_start_matches(is_digit).len();
+        is_number && !matches!(digits, 0 | 3)
+    })?;
+    Some(pair.join(" "))
+}
+
 fn release(edit: &Edit, book: &mut Book) -> Result<(), String> {
     if edit.replace.is_some() {
         return Err("a release changes no words; use [[mend]] with `replace`".to_owned());
     }
     let (blocks, number, found) = locate(edit, book)?;
     let block = &mut blocks[number];
-    let mut released = sentences(&block.text);
     if matches!(block.kind, BlockKind::BrokenTable | BlockKind::Figure) {
-        block.kind = BlockKind::Paragraph;
-    } else {
-        released.retain(|sentence| sentence.start < found.end && found.start < sentence.end);
+        return Err("a broken table or formula cannot be released, since an answer could show a part of it out of \
+            place; type it out with [[rewrite]]"
+            .to_owned());
     }
+    let mut released = sentences(&block.text);
+    released.retain(|sentence| sentence.start < found.end && found.start < sentence.end);
     correction(block).released.extend(released);
     Ok(())
 }

@@ -11,7 +11,7 @@ use duocthu_core::text::slug;
 
 use crate::corrections::Corrections;
 use crate::segment::{opens_with_title, segment};
-use crate::{Document, IngestError, Note, Piece, Remark, SourceFault, lists, markdown};
+use crate::{Document, IngestError, Note, Piece, Remark, SourceFault, endings, lists, markdown};
 
 const DEFAULT_EDITION: &str = "Dược thư Quốc gia Việt Nam";
 const LARGEST_TEXT_MB: u64 = 200;
@@ -54,17 +54,26 @@ pub fn gather(
         let read = if is_pdf(path) { read_pdf(path) } else { read_text(path).map(|text| markdown::read(path, &text)) };
         documents.push(read.map_err(|fault| fault.at(path))?);
     }
-    let Gathered { book, notes } = book_of(documents, &|path| sources.paths.iter().any(|named| named == path))?;
+    let (Gathered { book, mut notes }, homes) =
+        book_of(documents, &|path| sources.paths.iter().any(|named| named == path))?;
     let edition = sources.edition.clone().unwrap_or(book.edition);
     let mut book = Book { edition, brands: brands.concat(), official_list, ..book };
     if let Some((corrections, path)) = corrections.zip(sources.corrections.as_deref()) {
         corrections.apply(&mut book).map_err(|why| SourceFault::Other(why).at(path))?;
     }
+    // After the corrections, which may finish or release a last sentence.
+    for (monograph, file) in book.monographs.iter_mut().zip(homes) {
+        notes.extend(endings::check(monograph).map(|note| Note { file, ..note }));
+    }
     Ok(Gathered { book, notes })
 }
 
 /// A file that was `named` must hold a monograph. One that only lies in a folder, such as a README, is skipped.
-pub(crate) fn book_of(documents: Vec<Document>, named: &dyn Fn(&Path) -> bool) -> Result<Gathered, IngestError> {
+/// Also gives the file of each monograph.
+pub(crate) fn book_of(
+    documents: Vec<Document>,
+    named: &dyn Fn(&Path) -> bool,
+) -> Result<(Gathered, Vec<PathBuf>), IngestError> {
     let edition = documents.iter().find_map(|document| document.edition.clone());
     let (mut found, mut notes, mut empty) = (Vec::new(), Vec::new(), None);
     for document in run_together(documents) {
@@ -88,9 +97,9 @@ pub(crate) fn book_of(documents: Vec<Document>, named: &dyn Fn(&Path) -> bool) -
     if let Some(path) = empty.filter(|_| found.is_empty()) {
         return Err(SourceFault::NoMonograph.at(&path));
     }
-    let monographs = one_of_each(found, &mut notes);
+    let (monographs, homes): (Vec<_>, Vec<_>) = one_of_each(found, &mut notes).into_iter().unzip();
     let edition = edition.unwrap_or_else(|| DEFAULT_EDITION.to_owned());
-    Ok(Gathered { book: Book { edition, monographs, ..Book::default() }, notes })
+    Ok((Gathered { book: Book { edition, monographs, ..Book::default() }, notes }, homes))
 }
 
 /// In the order of the book. A file that opens in mid-monograph goes on from the one that ends on the page before.
@@ -119,7 +128,7 @@ fn run_together(mut documents: Vec<Document>) -> Vec<Document> {
 }
 
 /// Of two monographs with one title the fuller stays, since overlapping extracts cut one of them short.
-fn one_of_each(found: Vec<(SourceMonograph, PathBuf)>, notes: &mut Vec<Note>) -> Vec<SourceMonograph> {
+fn one_of_each(found: Vec<(SourceMonograph, PathBuf)>, notes: &mut Vec<Note>) -> Vec<(SourceMonograph, PathBuf)> {
     let sections = |of: &SourceMonograph| of.blocks.iter().map(|block| block.section).collect::<BTreeSet<_>>().len();
     let mut kept: Vec<(SourceMonograph, PathBuf)> = Vec::new();
     let mut places: BTreeMap<String, usize> = BTreeMap::new();
@@ -135,7 +144,7 @@ fn one_of_each(found: Vec<(SourceMonograph, PathBuf)>, notes: &mut Vec<Note>) ->
         let remark = Remark::Second { title: one.0.title.clone(), kept: other.1.clone() };
         notes.push(Note { file: one.1, ..remark.on(pages_of(&one.0)) });
     }
-    kept.into_iter().map(|(monograph, _)| monograph).collect()
+    kept
 }
 
 pub(crate) fn pages_of(monograph: &SourceMonograph) -> Option<Pages> {

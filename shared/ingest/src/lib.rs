@@ -7,6 +7,7 @@
 
 mod corrections;
 mod document;
+mod endings;
 mod error;
 mod gather;
 pub mod lists;
@@ -63,7 +64,7 @@ pub fn from_paths(
 }
 
 fn book_from_markdown(text: &str) -> Result<Book, IngestError> {
-    Ok(gather::book_of(vec![markdown::read(Path::new("text"), text)], &|_| true)?.book)
+    Ok(gather::book_of(vec![markdown::read(Path::new("text"), text)], &|_| true)?.0.book)
 }
 
 fn open(book: &Book) -> Result<Formulary, IngestError> {

@@ -42,6 +42,10 @@ pub enum Remark {
     OpensInSentence { title: String, opening: String },
     #[error("part of {0} has no printed page, and cannot be cited")]
     Unpaged(String),
+    #[error("{title} breaks off in mid-sentence, so the source may be cut short; left out: \"{opening}\"")]
+    CutShort { title: String, opening: String },
+    #[error("{0} ends inside its dosing section, so the source may be cut short")]
+    EndsInDosing(String),
 }
 
 impl Remark {
@@ -54,6 +58,7 @@ impl Remark {
                 | Self::SectionTwice { .. }
                 | Self::OpensInSentence { .. }
                 | Self::Unpaged(_)
+                | Self::EndsInDosing(_)
         )
     }
 

@@ -2,11 +2,14 @@
 
 #[cfg(feature = "cloud")]
 mod cloud;
+mod settings;
 
 use std::sync::Arc;
 
 use duocthu_core::formulary::{Formulary, PackError};
 use serde::Serialize;
+use settings::short_budget;
+pub use settings::unknown_variables;
 
 use crate::{Services, Settings};
 
@@ -47,6 +50,7 @@ pub async fn examine(formulary: Result<Arc<Formulary>, String>, settings: &Setti
     let read = formulary.as_ref().map_err(String::clone).and_then(|open| pack(open).map_err(|error| error.to_string()));
     let mend = "Check --pack or DUOCTHU_PACK, or build the pack again with `duocthu ingest`";
     let mut checks = vec![read.unwrap_or_else(|cause| Check::failed("pack", cause, mend))];
+    checks.extend(short_budget(settings));
     let services = Services::new(settings);
     #[cfg(feature = "cloud")]
     checks.extend(cloud::examine(&services, formulary.ok()).await);

@@ -97,7 +97,7 @@ pub struct Report {
 #[derive(Debug, thiserror::Error)]
 pub enum ReportError {
     #[error("this is not a report of `duocthu eval`: {0}")]
-    Foreign(#[from] serde_json::Error),
+    Foreign(serde_json::Error),
     #[error("the report has format {0}, and this release reads format {FORMAT}; update duocthu")]
     Newer(u32),
 }
@@ -179,8 +179,8 @@ impl Report {
         struct Versioned {
             format: u32,
         }
-        match serde_json::from_slice::<Versioned>(json)?.format {
-            ..=FORMAT => Ok(serde_json::from_slice(json)?),
+        match serde_json::from_slice::<Versioned>(json).map_err(ReportError::Foreign)?.format {
+            ..=FORMAT => serde_json::from_slice(json).map_err(ReportError::Foreign),
             newer => Err(ReportError::Newer(newer)),
         }
     }
@@ -231,5 +231,11 @@ mod tests {
         assert!(report.to_string().contains("wrong    dose-2: turn 1: does not give the dose"), "{report}");
         let newer = stored.replace("\"format\": 1", "\"format\": 2");
         assert!(matches!(Report::read(newer.as_bytes()), Err(ReportError::Newer(2))));
+    }
+
+    #[test]
+    fn a_foreign_file_gives_its_cause_once() {
+        let error = Report::read(b"{}").err().unwrap();
+        assert!(error.to_string().contains("missing field") && std::error::Error::source(&error).is_none());
     }
 }

@@ -136,7 +136,10 @@ fn cue(text: &Styled, lead: Lead, start: usize, bold_end: Option<usize>) -> Opti
         let at_edge = after.is_empty() || after.starts_with(':') || bold_end == Some(start + end);
         let before_capital = after.trim_start().starts_with(char::is_uppercase) && !heading.ends_with([',', '.']);
         let is_sentence = heading.ends_with('.') && !marked && bold_end.is_none();
-        if !(at_edge || before_capital) || is_sentence || heading.trim_end_matches(':').contains(':') {
+        // After a heading mark, even text in lower case may be the section's first words.
+        let runs_on =
+            marked && !at_edge && !before_capital && heading.ends_with(|c: char| c.is_alphabetic() || c == ')');
+        if !(at_edge || before_capital || runs_on) || is_sentence || heading.trim_end_matches(':').contains(':') {
             return None;
         }
         let written = letters(&heading[number..]);
@@ -146,7 +149,7 @@ fn cue(text: &Styled, lead: Lead, start: usize, bold_end: Option<usize>) -> Opti
         // In "# Thận trọng Khi lái xe" the heading mark belongs to more than these words.
         let whole = at_edge || !text.is_all(start + end..start + near.len(), |style| !style.italic);
         let (length, strong) =
-            (end + usize::from(after.starts_with(':')), (bold || marked || alone) && !italic && whole);
+            (end + usize::from(after.starts_with(':')), (bold || marked || alone) && !italic && whole && !runs_on);
         if PREGNANCY_AND_BREASTFEEDING.contains(&written.as_str()) {
             return Some(Cue { section: Section::Pregnancy, also: Some(Section::Breastfeeding), length, strong });
         }

@@ -39,7 +39,8 @@ fn a_released_sentence_is_served_as_it_is() {
 
 #[test]
 fn a_rewritten_table_is_served_row_by_row() {
-    let file = "[[rewrite]]\ndrug = 'alfamycin'\nfind = 'Bệnh | Liều'\nreplace = '''\nHo: 5 mg\nSốt: 9 mg\n'''";
+    let file =
+        "[[rewrite]]\ndrug = 'alfamycin'\nfind = 'Bệnh | Liều'\nreplace = '''\nHo: 5 mg\nSốt trên 1 000 giờ: 9 mg\n'''";
     let row = passage(file, "9 mg");
     assert!(row.is_servable() && row.mended && !row.text.contains("5 mg"));
 }
@@ -67,6 +68,8 @@ fn an_entry_that_does_not_fit_names_its_fault() {
         ("[[mend]]\ndrug = 'beta'\nfind = '25 mg'\nreplace = '6 mg'", "2 times"),
         ("[[mend]]\ndrug = 'beta'\nfind = '10 25'", "`replace` is missing"),
         ("[[rewrite]]\ndrug = 'beta'\nfind = '10 25'\nreplace = 'x'", "use [[mend]]"),
+        ("[[release]]\ndrug = 'beta'\nfind = 'Bệnh | Liều'", "with [[rewrite]]"),
+        ("[[rewrite]]\ndrug = 'beta'\nfind = 'Bệnh | Liều'\nreplace = 'Ho: INR 2 3'", "\"2 3\" looks like"),
         ("[[drop_brand]]\nname = 'Alfaz'", "is no brand"),
         ("[[notice]]\ndrug = 'beta'\nsection = 'Giá'\ndate = 2025-03-01\ntext = 'x'", "is no section"),
         ("[[mends]]\ndrug = 'beta'", "line 1"),

@@ -131,3 +131,11 @@ fn general_chapters_and_appendices_are_skipped_and_reported() {
     assert_eq!(outline(&text), outline(FIRST));
     assert_eq!(read(&text).notes.iter().filter(|note| note.remark.is_skip()).count(), 3);
 }
+
+#[test]
+fn a_marked_heading_with_lower_case_text_on_its_line_opens_its_section_where_that_is_due() {
+    let found = sections("# Chỉ định\n\nHo.\n\n# Chống chỉ định người bị hen.\n\n# Thận trọng\n\nGià.");
+    assert_eq!(found, owned([(Indications, "Ho."), (Contraindications, "người bị hen."), (Precautions, "Già.")]));
+    let found = sections("# Thận trọng\n\nGià.\n\n## Thận trọng khi lái xe\n\nNghỉ.");
+    assert_eq!(found, owned([(Precautions, "Già."), (Precautions, "Thận trọng khi lái xe"), (Precautions, "Nghỉ.")]));
+}

@@ -199,6 +199,21 @@ fn the_operator_adds_aliases_and_drops_brands() {
 }
 
 #[test]
+fn an_alias_cannot_take_the_name_of_another_drug() {
+    let build = |name: &str, dropped: &str| {
+        let aliases = vec![Alias { name: name.to_owned(), drug: "paracetamol".to_owned() }];
+        pack::build(&Book { aliases, dropped_brands: vec![dropped.to_owned()], ..book() }, &|| ())
+    };
+    for name in ["Losartan", "losartan kali", "Morphine", "Simvastatin", "Warfarin", "Solvex", "Amlor"] {
+        let error = build(name, "Lowsta").unwrap_err().to_string();
+        assert!(error.contains(&format!("`{name}` already names")), "{error}");
+    }
+    for name in ["Acetaminophen", "Twinol", "Solvex"] {
+        assert!(build(name, "Solvex").is_ok(), "{name}");
+    }
+}
+
+#[test]
 fn the_report_lists_clashes_and_rows_that_are_no_brand() {
     let report = pack::build(&book(), &|| ()).unwrap().report.brands;
     assert_eq!(report.clashing.iter().map(|clash| &clash.brand).collect::<Vec<_>>(), ["Twinol"]);

@@ -18,7 +18,14 @@ pub enum PackError {
     #[error("the pack has no monograph `{0}`")]
     NoSuchDrug(String),
     #[error("the pack comes from another release, and rebuilding it failed: {0}")]
-    Rebuild(#[from] BuildError),
+    Rebuild(BuildError),
+}
+
+// Not `#[from]`, which would make the cause a source too, and print it twice.
+impl From<BuildError> for PackError {
+    fn from(cause: BuildError) -> Self {
+        Self::Rebuild(cause)
+    }
 }
 
 impl PackError {
@@ -37,6 +44,10 @@ pub enum BuildError {
     SameId(String),
     #[error("the alias `{name}` is for `{drug}`, which is no one drug of this book")]
     AliasWithoutDrug { name: String, drug: String },
+    #[error(
+        "the alias `{name}` already names {owner}; choose another, or if it is a wrong brand, add a [[drop_brand]]"
+    )]
+    AliasTaken { name: String, owner: String },
     #[error("cannot encode the pack: {0}")]
     Encoding(String),
 }

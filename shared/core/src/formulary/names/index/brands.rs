@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::brand_label::{self, first_word};
 use super::generics::Generics;
-use crate::formulary::Book;
 use crate::formulary::names::entry::{Entry, Rank, Target, Usage, targets};
 use crate::formulary::names::spelling::{key, key_of, significant};
 use crate::formulary::names::title::{ingredients, without_salt};
 use crate::formulary::names::{BrandReport, ClashingBrand, Printed};
+use crate::formulary::{Book, BuildError};
 use crate::text::{fold, tokenize};
 
 type Rows = BTreeMap<String, Vec<Entry>>;
@@ -18,6 +18,8 @@ struct Brands<'a> {
     dropped: BTreeSet<String>,
     rows: Rows,
     skipped: BTreeSet<String>,
+    /// What the book and the lists say of the brands whose keys a generic name or an alias holds.
+    overruled: BTreeMap<String, Vec<Target>>,
 }
 
 pub fn gather(
@@ -25,9 +27,10 @@ pub fn gather(
     printed: &[Printed],
     generics: &Generics,
     vocabulary: &BTreeMap<String, Usage>,
-) -> (Rows, BrandReport) {
+) -> Result<(Rows, BrandReport), BuildError> {
     let dropped = book.dropped_brands.iter().map(|brand| key(brand)).collect();
-    let mut brands = Brands { generics, dropped, rows: Rows::new(), skipped: BTreeSet::new() };
+    let mut brands =
+        Brands { generics, dropped, rows: Rows::new(), skipped: BTreeSet::new(), overruled: BTreeMap::new() };
     for (cell, drug) in printed.iter().flat_map(|one| &one.brands) {
         brands.add_cell(cell, &[Target::Drug(drug.clone())]);
     }
@@ -38,9 +41,10 @@ pub fn gather(
             known.entry(&row.ingredients).or_insert_with(|| contents(generics, &row.ingredients)),
         );
     }
+    brands.check_aliases()?;
     let report = brands.report();
     brands.add_first_words(vocabulary);
-    (brands.rows, report)
+    Ok((brands.rows, report))
 }
 
 /// What a product with these ingredients is.
@@ -90,6 +94,7 @@ impl Brands<'_> {
             return true;
         }
         if self.generics.holds(&own_key) {
+            self.overruled.entry(own_key.clone()).or_default().extend_from_slice(contents);
             return self.generics.best(&own_key).iter().any(|entry| contents.contains(&entry.target));
         }
         let named = self.generics_in(&label.text);
@@ -113,6 +118,25 @@ impl Brands<'_> {
             entries.push(Entry { number: label.number.clone(), ..Entry::new(&label.text, Rank::Brand, target) });
         }
         true
+    }
+
+    /// An alias may settle which of its drugs a brand is, but may not give it to another.
+    fn check_aliases(&self) -> Result<(), BuildError> {
+        for (key, owners) in &self.overruled {
+            let Some(alias) = self.generics.best(key).into_iter().find(|entry| entry.rank == Rank::Operator) else {
+                continue;
+            };
+            let agrees = |owner: &Target| match (owner, alias.drug()) {
+                (Target::Drug(listed), Some(meant)) => {
+                    listed.id == meant.id && (listed.member.is_none() || listed.member == meant.member)
+                }
+                _ => false,
+            };
+            if let Some(owner) = owners.first().filter(|_| !owners.iter().any(agrees)) {
+                return Err(BuildError::AliasTaken { name: alias.label, owner: owner.name() });
+            }
+        }
+        Ok(())
     }
 
     /// The words of a label that are each a drug's generic name, with their positions.

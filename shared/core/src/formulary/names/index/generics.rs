@@ -31,14 +31,14 @@ impl Generics {
         for name in lexicon("drug").chain(lexicon("class")).flatten() {
             all.add_absent(name);
         }
+        all.add_parts();
         for alias in &book.aliases {
             let by_id = printed.iter().find(|one| one.drug.id == alias.drug).map(|one| Target::Drug(one.drug.clone()));
             match by_id.map_or_else(|| all.find(&alias.drug), |target| vec![target]).as_slice() {
-                [target @ Target::Drug(_)] => all.add(Entry::new(&alias.name, Rank::Operator, target.clone())),
+                [target @ Target::Drug(_)] => all.add_alias(&alias.name, target)?,
                 _ => return Err(BuildError::AliasWithoutDrug { name: alias.name.clone(), drug: alias.drug.clone() }),
             }
         }
-        all.add_parts();
         let cells = book.official_list.iter().flat_map(|list| &list.rows).flat_map(|row| [&row.a, &row.b]);
         let cells: BTreeSet<_> = cells.chain(book.brands.iter().flat_map(|row| &row.ingredients)).collect();
         let listed = cells.into_iter().flat_map(|cell| cell.split(['/', '(', ')', ',', ';', '+', ':']));
@@ -55,6 +55,19 @@ impl Generics {
                 entries.push(entry.clone());
             }
         }
+    }
+
+    /// An alias outranks every other name, so it may not take one that leads elsewhere.
+    fn add_alias(&mut self, name: &str, target: &Target) -> Result<(), BuildError> {
+        let mut owners = self.find(name);
+        if owners.is_empty() {
+            owners.extend(self.best(&key(name)).into_iter().map(|entry| entry.target));
+        }
+        if let Some(owner) = owners.first().filter(|_| owners.iter().all(|owner| owner.name() != target.name())) {
+            return Err(BuildError::AliasTaken { name: name.to_owned(), owner: owner.name() });
+        }
+        self.add(Entry::new(name, Rank::Operator, target.clone()));
+        Ok(())
     }
 
     fn add_monograph(&mut self, printed: &Printed) {

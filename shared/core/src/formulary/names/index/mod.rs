@@ -24,7 +24,7 @@ pub(in crate::formulary) fn index(
         vocabulary.entry(word.to_string()).or_default().add(usage);
     }
     let generics = Generics::gather(book, printed)?;
-    let (brands, report) = brands::gather(book, printed, &generics, &vocabulary);
+    let (brands, report) = brands::gather(book, printed, &generics, &vocabulary)?;
     parts.insert(Part::Synonyms, table::write(&generics.synonyms())?);
 
     let mut names = generics.into_rows();
