@@ -151,7 +151,8 @@ async fn a_review_in_chat_repeats_the_patient_only_to_add_a_fact() {
         [("BN nam 70 tuổi 60 kg, creatinin 120", 1), ("BN nam 70 tuổi\nChẩn đoán: hẹp eo động mạch chủ", 2)]
     {
         let reply = agent.turn(&ChatRequest::new(format!("{header}\n{lines}")), Call::local()).await;
-        assert_eq!(reply.answer.matches("Người bệnh:").count(), times, "{}", reply.answer);
+        let answer = reply.answer.unwrap();
+        assert_eq!(answer.matches("Người bệnh:").count(), times, "{answer}");
     }
 }
 
