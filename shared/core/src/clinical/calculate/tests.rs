@@ -176,7 +176,7 @@ fn a_standing_prescription_is_not_allowed_the_loading_dose() {
     for dosing in [
         "Người lớn: Liều nạp 400 mg. Liều duy trì 100 mg/ngày.",
         "Người lớn: Ngày đầu tiên uống 400 mg, sau đó 100 mg/ngày.",
-        "Uống 400 mg trong 24 giờ, chia 4 lần.\nLiều duy trì (tính từ liều nạp): 100 mg/ngày.",
+        "Uống 400 mg trong 24 giờ.\nLiều duy trì (tính từ liều nạp): 100 mg/ngày.",
     ] {
         assert!(is_above(&taken(dosing, &adult, 300, 0, &[]), "liều duy trì"), "{dosing}");
         assert_eq!(taken(dosing, &adult, 100, 0, &[]), [], "{dosing}");

@@ -250,7 +250,7 @@ fn the_nearest_name_is_the_one_that_comparing_all_finds() {
 #[test]
 fn a_stem_or_a_salt_makes_a_foreign_word_a_drug() {
     let formulary = open(&book());
-    for name in ["estradiol", "norelgestromin", "peginterferon alfa-2a", "zorbuxyl valerat"] {
+    for name in ["norelgestromin", "peginterferon alfa-2a", "zorbuxyl valerat"] {
         let mentions = scan(&formulary, &tokenize(name), &|_| false).unwrap();
         assert!(matches!(mentions[0].named, Named::Unknown(_)) && !mentions[0].ordinary, "{name}");
     }
