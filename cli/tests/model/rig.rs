@@ -1,12 +1,13 @@
 //! Runs the binary against a scripted model on loopback.
 
-use std::io::Write;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{Child, Command, Output, Stdio};
 
 use duocthu_core::reply::Reply;
 use duocthu_tests::converse::{Call, Move, Script, Server, writer};
-use serde_json::json;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 use tokio::runtime::Runtime;
 
@@ -66,8 +67,9 @@ impl Rig {
         path
     }
 
-    pub fn run(&self, args: &[&str], input: &str) -> Output {
-        let mut child = Command::new(env!("CARGO_BIN_EXE_duocthu"))
+    fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_duocthu"));
+        command
             .args(args)
             .env_clear()
             .env("HOME", self.folder.path())
@@ -78,9 +80,21 @@ impl Rig {
             .envs(self.settings.iter().cloned())
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
+            .stderr(Stdio::piped());
+        command
+    }
+
+    /// One process for many turns.
+    pub fn serve(&self) -> Served {
+        let child = self.command(&["serve", "--json", "--port", "0"]).stderr(Stdio::null()).spawn().unwrap();
+        let (mut served, mut line) = (Served { child, url: String::new() }, String::new());
+        BufReader::new(served.child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+        served.url = serde_json::from_str::<Value>(&line).unwrap()["url"].as_str().unwrap().to_owned();
+        served
+    }
+
+    pub fn run(&self, args: &[&str], input: &str) -> Output {
+        let mut child = self.command(args).spawn().unwrap();
         // A command that reads no input may be gone already.
         let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
         child.wait_with_output().unwrap()
@@ -91,6 +105,32 @@ impl Rig {
         let Output { stdout, stderr, .. } = self.run(&["chat", "--json"], lines);
         let last = str::from_utf8(&stdout).unwrap().lines().last();
         serde_json::from_str(last.unwrap_or_else(|| panic!("{}", String::from_utf8_lossy(&stderr)))).unwrap()
+    }
+}
+
+pub struct Served {
+    child: Child,
+    pub url: String,
+}
+
+impl Served {
+    pub fn say(&self, message: &str, conversation: Option<&str>) -> Reply {
+        let body = json!({"message": message, "conversation_id": conversation}).to_string();
+        let host = self.url.trim_start_matches("http://");
+        // HTTP/1.0 has no chunks, and ends its reply by closing.
+        let head = format!("POST /v1/chat HTTP/1.0\r\nHost: {host}\r\nContent-Type: application/json");
+        let request = format!("{head}\r\nContent-Length: {}\r\n\r\n{body}", body.len());
+        let (mut stream, mut response) = (TcpStream::connect(host).unwrap(), String::new());
+        stream.write_all(request.as_bytes()).unwrap();
+        stream.read_to_string(&mut response).unwrap();
+        serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap_or_else(|_| panic!("{response}"))
+    }
+}
+
+impl Drop for Served {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
     }
 }
 

@@ -10,7 +10,7 @@ use duocthu_tests::converse::Script;
 use duocthu_tests::converse::writer::{self, Lie};
 use serde_json::{Value, json};
 
-use crate::rig::{Rig, sample};
+use crate::rig::{Rig, Served, sample};
 use crate::statements::verify;
 
 const OWN_STATEMENTS: &str = include_str!("statements.jsonl");
@@ -74,14 +74,15 @@ fn every_dosing_passage_can_be_reworded_but_not_with_another_amount_or_drug() {
 }
 
 /// The reply that is scored for each turn of each case.
-fn replies(rig: &Rig, file: &str) -> Vec<Reply> {
+fn replies(served: &Served, file: &str) -> Vec<Reply> {
     let mut all = Vec::new();
     for case in lines(&fs::read_to_string(file).unwrap()) {
-        let mut said = String::new();
+        let mut conversation = None::<String>;
         for turn in case["turns"].as_array().into_iter().flatten() {
             let mut say = |words: &str| {
-                said.push_str(&format!("{}\n", words.replace('\n', " ")));
-                rig.ask(&said)
+                let reply = served.say(words, conversation.as_deref());
+                conversation = Some(reply.conversation_id.clone());
+                reply
             };
             let reply = say(turn["say"].as_str().unwrap());
             let more = turn["if_asked"].as_str().filter(|_| reply.decision == Decision::Clarify);
@@ -97,7 +98,8 @@ fn a_faithful_model_keeps_the_cases_right_in_two_calls_an_answer() {
     let (book, brands) = (sample("data/book"), sample("data/trade-names/brands.csv"));
     let rig = Rig::new(Script::Faithful).ingesting(&[&book, "--brands", &brands]);
     let files = [sample("cases/lookup.jsonl"), sample("cases/dialogue.jsonl")];
-    let scored = files.each_ref().map(|file| rig.run(&["eval", file, "--min-right", "0.95"], ""));
+    let served = rig.serve();
+    let scored = files.each_ref().map(|file| rig.run(&["eval", file, "--url", &served.url, "--min-right", "0.95"], ""));
     scored.iter().for_each(|output| println!("{}", String::from_utf8_lossy(&output.stdout)));
     for task in ["understand", "write", "judge"] {
         let calls: Vec<_> = rig.server.calls().into_iter().filter(|call| call.task == task).collect();
@@ -108,7 +110,7 @@ fn a_faithful_model_keeps_the_cases_right_in_two_calls_an_answer() {
         println!("{task}: {} calls; characters: fixed {fixed:?}, mean {mean:?}, most {:?}", calls.len(), sizes.last());
     }
 
-    let [lookups, dialogues] = files.map(|file| replies(&rig, &file));
+    let [lookups, dialogues] = files.map(|file| replies(&served, &file));
     for reply in lookups.iter().filter(|reply| !reply.generated) {
         println!("not generated: {:?} {}", reply.drugs, reply.reason.key());
     }
