@@ -16,6 +16,8 @@ use serde_json::Value;
 use crate::{Global, Outcome, output};
 
 const MOST_BYTES: u64 = 16 << 20;
+const PROSE_NOT_JUDGED: &str = "No model is set, so prose was not judged. Code compares figures, names, negations and \
+    some opposites; a false statement in the book's own words can pass. Read the page, or set --model.";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,35 +32,41 @@ struct Line<'a> {
     id: &'a Value,
     #[serde(flatten)]
     verdict: &'a Verdict,
+    /// False with no model set: then nothing has read the statement's prose for its meaning.
+    with_judge: bool,
 }
 
 pub async fn run(args: Args, global: &Global) -> anyhow::Result<Outcome> {
     let statements = read(&args.file).and_then(|text| parse(&text)).with_context(|| args.file.display().to_string())?;
     let (formulary, models) = (global.formulary()?, args.settings.models().await?);
-    let mut supported = 0;
+    let (mut supported, with_judge) = (0, models.is_some());
     for (id, statement) in &statements {
         let deadline = Instant::now() + args.settings.budget_ms;
         let session = models.as_ref().map(|models| Session::new(models, deadline, &|_| ()));
         let verdict = statement.verify(&formulary, session.as_ref()).await?;
         supported += usize::from(verdict.supported);
         if global.json {
-            output::json(&Line { id, verdict: &verdict })?;
+            output::json(&Line { id, verdict: &verdict, with_judge })?;
         } else {
-            output::line(&describe(id, &verdict))?;
+            output::line(&describe(id, &verdict, with_judge))?;
         }
         for fault in session.iter().flat_map(|session| session.trace().faults) {
             output::note(&fault);
         }
     }
-    let by = if models.is_some() { "code and the judge" } else { "code alone" };
+    let by = if with_judge { "code and the judge" } else { "code alone" };
     output::note(&format!("{supported} of {} supported, checked by {by}", statements.len()));
+    if !with_judge {
+        output::note(PROSE_NOT_JUDGED);
+    }
     Ok(if supported == statements.len() { Outcome::Done } else { Outcome::CheckFailed })
 }
 
-fn describe(id: &Value, verdict: &Verdict) -> String {
+fn describe(id: &Value, verdict: &Verdict, with_judge: bool) -> String {
     let id = id.as_str().map_or_else(|| id.to_string(), |id| id.replace(char::is_control, " "));
     match verdict.supported {
-        true => format!("supported  {id}"),
+        true if with_judge => format!("supported  {id}"),
+        true => format!("supported  {id} (by code; prose not judged)"),
         false => format!("REFUSED    {id}: {} ({})", verdict.detail, verdict.reason.key()),
     }
 }

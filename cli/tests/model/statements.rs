@@ -15,8 +15,21 @@ pub fn verify(formulary: &Formulary, drug: &str, section: Section, claim: &str) 
 }
 
 fn assert_sorted(drug: &str, section: Section, right: &[&str], wrong: &[&str]) {
-    let formulary = duocthu_ingest::from_markdown(BOOK).unwrap();
-    let verdicts = right.iter().chain(wrong).map(|claim| (claim, verify(&formulary, drug, section, claim)));
+    assert_sorted_in(&duocthu_ingest::from_markdown(BOOK).unwrap(), drug, section, right, wrong);
+}
+
+fn dosing(text: &str) -> Formulary {
+    let book =
+        format!("<!-- page 1 -->\n\n# ZENTAMOL\n\n## Chỉ định\n\nĐau.\n\n## Liều lượng và cách dùng\n\n{text}\n");
+    duocthu_ingest::from_markdown(&book).unwrap()
+}
+
+fn assert_dosing(text: &str, right: &[&str], wrong: &[&str]) {
+    assert_sorted_in(&dosing(text), "zentamol", Section::Dosage, right, wrong);
+}
+
+fn assert_sorted_in(formulary: &Formulary, drug: &str, section: Section, right: &[&str], wrong: &[&str]) {
+    let verdicts = right.iter().chain(wrong).map(|claim| (claim, verify(formulary, drug, section, claim)));
     let missorted: Vec<_> = verdicts.filter(|(claim, it)| it.supported != right.contains(claim)).collect();
     assert!(missorted.is_empty(), "{missorted:#?}");
 }
@@ -57,6 +70,74 @@ fn a_dose_comes_whole_from_one_rule() {
 fn a_weekly_dose_keeps_its_week() {
     let right = ["Người lớn uống 7,5 mg một lần mỗi tuần.", "Liều cho người lớn là 7,5 mg/tuần."];
     assert_sorted("borafarin", Section::Dosage, &right, &["Người lớn uống 7,5 mg.", "Người lớn uống 7,5 mg mỗi ngày."]);
+}
+
+#[test]
+fn a_step_is_not_a_dose() {
+    assert_dosing(
+        "Uống 8 mg, chỉnh theo huyết áp.\n\nKhi chỉnh, tăng thêm 2 mg.",
+        &["Uống 8 mg.", "Khi chỉnh liều, tăng 2 mg."],
+        &["Khi chỉnh, tăng thêm 8 mg.", "Chỉnh bằng cách tăng giảm 8 mg.", "Uống 2 mg.", "Khi chỉnh, tăng lên 2 mg."],
+    );
+}
+
+#[test]
+fn a_settled_dose_is_no_starting_dose() {
+    assert_dosing(
+        "Liều ban đầu tùy từng người:\n\nLiều cân bằng vào khoảng 6 mg/ngày.",
+        &["Liều cân bằng là 6 mg mỗi ngày.", "Liều duy trì là 6 mg/ngày."],
+        &["Liều ban đầu là 6 mg/ngày."],
+    );
+}
+
+#[test]
+fn counted_doses_keep_their_count_and_their_week() {
+    assert_dosing(
+        "Vảy nến: Uống 12 mg mỗi tuần 1 lần, hoặc uống 3 liều, mỗi liều 4 mg, cách nhau 12 giờ, tối đa 30 mg/tuần.",
+        &["Vảy nến: uống 3 liều, mỗi liều 4 mg, cách 12 giờ, tối đa 30 mg/tuần."],
+        &[
+            "Vảy nến: uống 4 mg, cách 12 giờ.",
+            "Vảy nến: uống 4 mg.",
+            "Vảy nến: uống 3 liều, mỗi liều 4 mg, cách 12 giờ.",
+        ],
+    );
+}
+
+#[test]
+fn a_threshold_with_no_unit_keeps_its_side_and_its_meaning() {
+    assert_dosing(
+        "INR dưới 1,5 cho thấy tác dụng chưa đủ.\n\nINR trên 4 cho thấy tác dụng quá mức.",
+        &["INR > 4 cho thấy tác dụng quá mức.", "INR nhỏ hơn 1,5 cho thấy tác dụng chưa đủ."],
+        &[
+            "INR dưới 1,5 cho thấy tác dụng quá mức.",
+            "INR dưới 4 cho thấy tác dụng quá mức.",
+            "INR trên 4 cho thấy tác dụng chưa đủ.",
+        ],
+    );
+}
+
+#[test]
+fn a_comparison_is_not_reversed() {
+    assert_dosing(
+        "Viên nang ít gây buồn nôn hơn viên sủi.",
+        &["Viên nang gây buồn nôn ít hơn viên sủi.", "Viên sủi gây buồn nôn nhiều hơn viên nang."],
+        &["Viên sủi ít gây buồn nôn hơn viên nang.", "Viên nang gây buồn nôn nhiều hơn viên sủi."],
+    );
+}
+
+#[test]
+fn a_refusal_names_the_schedule_that_was_dropped() {
+    let formulary = dosing("Xơ phổi: Mỗi tuần uống 4 ngày, mỗi ngày 3 mg.\n\nTrẻ em: Uống 3 mg/ngày.");
+    let Verdict { detail, .. } = verify(&formulary, "zentamol", Section::Dosage, "Xơ phổi: mỗi ngày 3 mg.");
+    assert!(detail.contains("not given every day") && detail.contains("4 ngày"), "{detail}");
+}
+
+#[test]
+fn with_no_model_the_command_says_that_prose_is_not_judged() {
+    let rig = Rig::new(Script::Faithful).set("DUOCTHU_MODEL", "");
+    let output = rig.run(&["verify", "-"], &statement(1, "zentamol", "Không dùng khi bị hen.").to_string());
+    assert!(String::from_utf8_lossy(&output.stdout).contains("prose not judged"));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("prose was not judged"));
 }
 
 #[test]

@@ -46,6 +46,7 @@ pub(super) struct Side {
 
 pub(super) const STAGE: &str = "stage";
 pub(super) const CHANGE: &str = "change";
+pub(super) const DEGREE: &str = "degree";
 pub(super) const FIRST: Side = Side { axis: STAGE, side: "first" };
 pub(super) const LATER: Side = Side { axis: STAGE, side: "later" };
 

@@ -7,7 +7,7 @@ use super::fact::{Fact, Kind, What};
 use super::rule::{At, Rule};
 use super::stance::Stance;
 use super::{Miss, Section};
-use super::{conditions, rivals};
+use super::{conditions, regimen, rivals};
 use crate::formulary::scope::Edge;
 use crate::quantity::{Bound, DAY, Quantity, Role, Span, Unit};
 
@@ -38,6 +38,7 @@ fn from_one_rule(
     same_figure(claim, head, at, given, rule)?;
     conditions::hold(claim, at, rule, section)?;
     conditions::are_kept(claim, head, at, rule)?;
+    regimen::is_kept(claim, head, at, given)?;
     if let Some(word) = rivals::fits_better(claim, at, given, rule) {
         return Err(Miss::number(4, format!("the passage gives other figures for \"{word}\"")));
     }
@@ -128,7 +129,11 @@ fn same_figure(claim: At, claimed: &Fact, at: At, given: &Fact, rule: &Rule) -> 
     let Some((one, other)) = claimed.quantity().zip(given.quantity()) else { return Ok(()) };
     let differs = |depth, what: &str| {
         let (claimed, given) = (&claimed.written, &given.written);
-        Err(Miss::number(depth, format!("\"{claimed}\" differs from the passage's \"{given}\" in {what}")))
+        let why = match claimed == given {
+            true => format!("the passage has \"{given}\" too, but the claim changes {what}"),
+            false => format!("\"{claimed}\" differs from the passage's \"{given}\" in {what}"),
+        };
+        Err(Miss::number(depth, why))
     };
     let is_raised = claim.branch().has(|kind| kind == Kind::Axis(CHANGE));
     let forbidden = |at: At, fact: &Fact| {
@@ -143,6 +148,12 @@ fn same_figure(claim: At, claimed: &Fact, at: At, given: &Fact, rule: &Rule) -> 
         Ok(())
     } else if given.kind().is_band() || !same_role(one, other) {
         differs(1, "what it measures")
+    } else if drops_rest_days(claim, claimed, at, given) {
+        let (given, sentence) = (&given.written, &at.text.sentences[at.sentence()].text);
+        Err(Miss::number(
+            5,
+            format!("\"{given}\" is not given every day; the claim drops the schedule in \"{sentence:.240}\""),
+        ))
     } else if !same_basis(claim, claimed, at, given) {
         differs(1, "its basis: per kg, per dose, per day or per week")
     } else if !(same_bound(one.bound, other.bound)
@@ -226,6 +237,17 @@ fn per(at: At, amount: &Fact) -> Per {
     }
 }
 
+/// "0,6 mg/ngày, 3 lần mỗi tuần" is no daily dose.
+fn drops_rest_days(claim: At, claimed: &Fact, at: At, given: &Fact) -> bool {
+    if !claimed.kind().is_amount() || !matches!(given.kind(), Kind::Dose(_)) {
+        return false;
+    }
+    let (my, their) = (per(claim, claimed), per(at, given));
+    their.apart.is_some_and(|apart| apart.low.to_u32().is_some_and(|minutes| minutes > DAY))
+        && my.apart.is_none()
+        && my.period.is_none_or(|period| period <= DAY)
+}
+
 fn same_basis(claim: At, claimed: &Fact, at: At, given: &Fact) -> bool {
     let Some((one, other)) = claimed.quantity().zip(given.quantity()) else { return false };
     let (mine, theirs) = (one.basis, other.basis);
@@ -239,11 +261,7 @@ fn same_basis(claim: At, claimed: &Fact, at: At, given: &Fact) -> bool {
     let (my, their) = (per(claim, claimed), per(at, given));
     // An amount that is given once in a period is both a dose and that period's total.
     let once_in = |per: &Per, period: u32| !per.divided && per.apart == Some(Span::of(period));
-    let is_rare = matches!(given.kind(), Kind::Dose(_))
-        && their.apart.is_some_and(|apart| apart.low.to_u32().is_some_and(|minutes| minutes > DAY));
     match (my.period, their.period) {
-        // "0,6 mg/ngày, 3 lần mỗi tuần" is no daily dose.
-        _ if is_rare && my.apart.is_none() && my.period.is_none_or(|period| period <= DAY) => false,
         (Some(one), Some(other)) => one == other,
         (Some(period), None) => once_in(&their, period) && !my.divided && (my.apart.is_none() || once_in(&my, period)),
         (None, Some(period)) => once_in(&my, period) || (my.divided && their.divided && period == DAY),

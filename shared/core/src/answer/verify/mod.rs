@@ -6,10 +6,11 @@
 //!
 //! Claim and passage are read alike (`sentence`), and cut into branches that each hold one rule (`branch`). A claim's
 //! figures must all come from one rule (`figures`), for the same patients and route (`conditions`), and its other
-//! words must agree with that rule's (`words`, `stance`).
+//! words must agree with that rule's (`words`, `stance`, `compare`).
 
 mod branch;
 mod check;
+mod compare;
 mod conditions;
 mod cue;
 mod fact;
@@ -17,6 +18,7 @@ mod figures;
 mod judge;
 mod omission;
 mod reader;
+mod regimen;
 mod rivals;
 mod rule;
 mod section;

@@ -155,6 +155,11 @@ impl<'a> Reader<'a> {
         if (is("nang") && leads_to(Kind::Weight)) || (is("phu") && leads_to(Kind::State)) {
             return;
         }
+        // "Chưa đủ 2 tuổi" is a bound.
+        let is_degree = matches!(cue, Cue::Side(side) if side.axis == cue::DEGREE);
+        if is_degree && self.tokens.get(at.end).is_some_and(|next| next.number().is_some()) {
+            return;
+        }
         self.cues.push((at.clone(), cue));
         match cue {
             Cue::Side(side) => self.fact(at.clone(), What::Side(side)),
