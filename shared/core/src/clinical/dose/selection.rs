@@ -69,8 +69,15 @@ impl<'d> Selection<'d> {
     pub fn of(drug: &'d Drug, frame: &Frame, patient: &Patient) -> Self {
         let section: Passages = drug.section(Section::Dosage).collect();
         let fits = |passage: &&Arc<Passage>| passage.scope.fits(patient) != Fit::No && goes_by(passage, &frame.routes);
-        let fitting: Passages = section.iter().copied().filter(fits).collect();
+        let mut fitting: Passages = section.iter().copied().filter(fits).collect();
         let topic = Topic::new(drug, &frame.topic);
+        // The rare routes share one value, and only their words tell ear drops from a spinal injection.
+        let is_rare = |passage: &Passage| passage.scope.routes == [Route::Other];
+        if frame.routes == [Route::Other]
+            && section.iter().any(|p| p.scope.routes.contains(&Route::Other) && topic.names(p))
+        {
+            fitting.retain(|passage| !is_rare(passage) || !passage.scope.amount || topic.names(passage));
+        }
         let mut selection = Self::default();
         let candidates = selection.candidates(drug, frame, patient, &section, &fitting);
         selection.choose_rules(candidates, &section, frame, &topic);
@@ -172,9 +179,12 @@ impl<'d> Selection<'d> {
             let answers = |passage: &Passage| frame.dose_focus.iter().any(|focus| wants::speaks_of(passage, *focus));
             // A general rule for injections does not stand for the doses by mouth.
             let is_covered = |passage: &Passage| usual.iter().any(|rule| goes_by(rule, &passage.scope.routes));
+            // Beside general rules, a rule for any infection speaks for its route, and the single diseases are offered.
+            let has_broad = !topic.is_empty() && !usual.is_empty() && doses.iter().any(|rule| wants::is_broad(rule));
+            let shows_all = headed.is_empty() && !has_broad;
             let is_wanted = |passage: &&Arc<Passage>| {
                 is_general(passage)
-                    || ((headed.is_empty() || wants::is_broad(passage)) && !is_covered(passage))
+                    || ((shows_all || wants::is_broad(passage)) && !is_covered(passage))
                     || (wants_all && (is_short || answers(passage)))
             };
             self.rules = doses.iter().copied().filter(is_wanted).collect();

@@ -231,3 +231,15 @@ fn a_sum_for_sound_kidneys_comes_after_the_renal_rule_and_its_caveat() {
     let book = "Người lớn: 4 mg/kg/ngày.\n*Suy thận:*\nClcr 10 - 30 ml/phút: Giảm một nửa.";
     check(&reply(book, &frame), &["Giảm một nửa", wording::UNADJUSTED_SUM, "200 mg"], &[]);
 }
+
+#[test]
+fn an_unlisted_infection_gets_the_broad_rule_and_no_other_diseases() {
+    let book = format!("Tiêm bắp: 730 mg.\n{GERMS}");
+    check(&reply(&book, &about("áp xe phổi")), &["không có đoạn riêng", "210 mg", "730 mg"], &["990 mg"]);
+}
+
+#[test]
+fn ear_drops_do_not_get_the_dose_of_another_rare_route() {
+    let frame = Frame { routes: vec![Route::Other], ..about("nhỏ tai") };
+    check(&reply("Khí dung: 65 mg.\nNhỏ tai: Chọn lọ 0,5%.", &frame), &["0,5%"], &["65 mg"]);
+}

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+use super::wants;
 use crate::formulary::search::{Query, rank};
 use crate::formulary::{Drug, Passage};
 use crate::text::{slug, tokenize};
@@ -36,7 +37,7 @@ enum Heading {
     Phrase,
     /// Its disease holds as much of the topic as its text does.
     Disease,
-    /// A grade under its disease is the topic: "Nhiễm khuẩn nặng".
+    /// The topic is a grade under a rule for no one disease: "Nhiễm khuẩn nặng".
     Grade,
 }
 
@@ -75,7 +76,8 @@ fn heading(passage: &Passage, coverage: f32, query: &Query, phrases: &[Phrase], 
     } else if diseases.iter().any(|label| query.coverage(label) >= coverage - TIE) {
         Some(Heading::Disease)
     } else {
-        grades.any(|label| phrases.iter().any(|phrase| phrase.opens(label))).then_some(Heading::Grade)
+        let is_grade = grades.any(|label| phrases.iter().any(|phrase| phrase.opens(label)));
+        (is_grade && (diseases.is_empty() || wants::is_broad(passage))).then_some(Heading::Grade)
     }
 }
 
@@ -120,9 +122,12 @@ impl Topic {
         if self.matches.iter().any(|found| found.passage.scope.amount && texts(&found.passage).any(names_it)) {
             return;
         }
+        // It stands beside the rule of a disease that the topic names too.
+        let named = self.matches.iter().filter(|found| found.passage.scope.amount && found.heading.is_some());
+        let rival = named.map(|found| found.coverage).reduce(f32::max);
         for passage in drug.section(Section::Dosage) {
             if passage.scope.indications.iter().any(|label| lists_site(label, &site)) {
-                let coverage = MOST + self.coverage(passage);
+                let coverage = rival.unwrap_or(MOST + self.coverage(passage));
                 self.matches.retain(|found| found.passage.id != passage.id);
                 let heading = Some(Heading::Phrase);
                 self.matches.push(Match { passage: Arc::clone(passage), coverage, heading, verbatim: 0 });
