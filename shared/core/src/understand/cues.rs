@@ -57,7 +57,7 @@ impl Cues {
 
     /// Their words may be the topic all the same: "khó thở", "giảm tiểu cầu", "kháng sinh".
     pub fn leave_the_topic(self) -> bool {
-        self.0 == 0 || self.any(&[Cue::Airway, Cue::Rash, Cue::Grave, Cue::Level, Cue::Medicine, Cue::Yes, Cue::Has])
+        self.0 == 0 || self.any(&[Cue::Airway, Cue::Rash, Cue::Grave, Cue::Level, Cue::Medicine, Cue::Yes])
     }
 }
 
