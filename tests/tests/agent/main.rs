@@ -1,4 +1,5 @@
 //! Whole turns, on the demo formulary, with no model.
+#![cfg(test)]
 
 mod answers;
 mod inheritance;
