@@ -9,7 +9,11 @@ use duocthu_core::vocabulary::Section;
 use crate::note::opening;
 use crate::{Note, Remark};
 
-/// Takes out a last sentence that breaks off in a dose, and says so.
+/// The sign for what could not be read, which quarantines its sentence. With the sentence taken out instead, an answer
+/// would say that the book has no such dose, and show others.
+pub const LOST_TEXT: &str = " \u{fffd}";
+
+/// Marks a last sentence that breaks off in a dose, and says so.
 pub fn check(monograph: &mut SourceMonograph) -> Option<Note> {
     let title = monograph.title.clone();
     let last = monograph.blocks.last_mut()?;
@@ -18,13 +22,9 @@ pub fn check(monograph: &mut SourceMonograph) -> Option<Note> {
         return (last.section == Section::Dosage).then(|| Remark::EndsInDosing(title).on(pages));
     };
     let remark = Remark::CutShort { title, opening: opening(&last.text[start..]) };
-    let end = last.text[..start].trim_end().len();
-    last.text.truncate(end);
-    last.emphasis.retain(|range| range.start < end);
-    last.emphasis.iter_mut().for_each(|range| range.end = range.end.min(end));
-    last.places.truncate(last.places.partition_point(|place| place.end < end) + 1);
-    last.places.iter_mut().for_each(|place| place.end = place.end.min(end));
-    monograph.blocks.pop_if(|block| block.text.is_empty());
+    last.text.push_str(LOST_TEXT);
+    let end = last.text.len();
+    last.places.iter_mut().rev().take(1).for_each(|place| place.end = end);
     Some(remark.on(pages))
 }
 

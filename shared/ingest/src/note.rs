@@ -42,7 +42,7 @@ pub enum Remark {
     OpensInSentence { title: String, opening: String },
     #[error("part of {0} has no printed page, and cannot be cited")]
     Unpaged(String),
-    #[error("{title} breaks off in mid-sentence, so the source may be cut short; left out: \"{opening}\"")]
+    #[error("{title} breaks off in mid-sentence, so the source may be cut short; held back: \"{opening}\"")]
     CutShort { title: String, opening: String },
     #[error("{0} ends inside its dosing section, so the source may be cut short")]
     EndsInDosing(String),

@@ -5,6 +5,7 @@ use duocthu_core::formulary::{Pages, Quarantine};
 use duocthu_core::wording::{pages, quarantine_cause};
 
 use super::{Noted, Quarantined, Report, wording};
+use crate::endings::LOST_TEXT;
 
 impl Report {
     /// `images` is the name of the folder of page images beside the page, if they were written.
@@ -112,6 +113,7 @@ fn template(item: &Quarantined) -> String {
             entry("rewrite", &opening.join(" "))
         );
     }
-    let (mend, release) = (entry("mend", &item.text), entry("release", &item.text));
-    format!("# {}\n{mend}\nreplace = {}\n\n# {}\n{release}", wording::IF_WRONG, quoted(&item.text), wording::IF_RIGHT)
+    let text = item.text.strip_suffix(LOST_TEXT).unwrap_or(&item.text);
+    let (mend, release) = (entry("mend", text), entry("release", text));
+    format!("# {}\n{mend}\nreplace = {}\n\n# {}\n{release}", wording::IF_WRONG, quoted(text), wording::IF_RIGHT)
 }

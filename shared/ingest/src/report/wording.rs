@@ -50,7 +50,7 @@ pub fn remark(remark: &Remark) -> String {
             format!("Một đoạn của {title} bắt đầu giữa câu, có thể bị mất chữ hoặc đảo thứ tự: “{opening}”.")
         }
         Remark::CutShort { title, opening } => {
-            format!("{title} dừng giữa câu, có thể tệp bị cắt cụt. Câu dở dang bị bỏ: “{opening}”.")
+            format!("{title} dừng giữa câu, có thể tệp bị cắt cụt. Câu dở dang bị giữ lại: “{opening}”.")
         }
         Remark::EndsInDosing(title) => format!("{title} kết thúc ngay trong mục liều dùng, có thể tệp bị cắt cụt."),
         Remark::Unpaged(title) => format!("Một phần của {title} không có số trang nên không thể trích dẫn."),

@@ -96,19 +96,17 @@ fn the_samples_read_cleanly_and_stay_within_their_pages() {
 }
 
 #[test]
-fn a_last_sentence_that_breaks_off_in_a_dose_is_left_out_and_reported() {
+fn a_last_sentence_that_breaks_off_in_a_dose_is_quarantined_and_reported() {
     let ending = |section: &str, text: &str| {
         let text = format!("<!-- page 7 -->\n# ALFAMYCIN\n\n# Chỉ định\n\nHo.\n\n# {section}\n\n{text}");
-        let Gathered { mut book, notes } = gather_folder(&[("cut.md", text.as_bytes())]).unwrap();
-        pack::build(&book, &|| ()).unwrap();
-        let last = book.monographs[0].blocks.pop().unwrap();
-        assert_eq!(last.places.last().unwrap().end, last.text.len());
-        (last.text, notes.into_iter().map(|note| note.remark).collect::<Vec<_>>())
+        let Gathered { book, notes } = gather_folder(&[("cut.md", text.as_bytes())]).unwrap();
+        let held = pack::build(&book, &|| ()).unwrap().report.quarantined;
+        (held.len(), notes.into_iter().map(|note| note.remark).collect::<Vec<_>>())
     };
     let cut = |opening: &str| vec![Remark::CutShort { title: "ALFAMYCIN".into(), opening: opening.into() }];
     let dosing = "Liều lượng và cách dùng";
-    assert_eq!(ending(dosing, "Uống 5 mg. *Trẻ em:* Uống 2"), ("Uống 5 mg.".to_owned(), cut("Trẻ em: Uống 2")));
-    assert_eq!(ending("Quá liều và xử trí", "Tiêm 5 mg, tối"), ("Ho.".to_owned(), cut("Tiêm 5 mg, tối")));
-    assert_eq!(ending(dosing, "Uống 5 mg."), ("Uống 5 mg.".to_owned(), vec![Remark::EndsInDosing("ALFAMYCIN".into())]));
-    assert_eq!(ending("Tên thương mại", "Alfax 5 mg"), ("Alfax 5 mg".to_owned(), vec![]));
+    assert_eq!(ending(dosing, "Uống 5 mg. *Trẻ em:* Uống 2"), (1, cut("Trẻ em: Uống 2")));
+    assert_eq!(ending("Quá liều và xử trí", "Tiêm 5 mg, tối"), (1, cut("Tiêm 5 mg, tối")));
+    assert_eq!(ending(dosing, "Uống 5 mg."), (0, vec![Remark::EndsInDosing("ALFAMYCIN".into())]));
+    assert_eq!(ending("Tên thương mại", "Alfax 5 mg"), (0, vec![]));
 }

@@ -204,8 +204,8 @@ fn an_alias_cannot_take_the_name_of_another_drug() {
         let aliases = vec![Alias { name: name.to_owned(), drug: "paracetamol".to_owned() }];
         pack::build(&Book { aliases, dropped_brands: vec![dropped.to_owned()], ..book() }, &|| ())
     };
-    for name in ["Losartan", "losartan kali", "Morphine", "Simvastatin", "Warfarin", "Solvex", "Amlor"] {
-        let error = build(name, "Lowsta").unwrap_err().to_string();
+    for name in ["Losartan", "losartan kali", "Morphine", "Simvastatin", "Warfarin", "Amlodipin", "Solvex", "Amlor"] {
+        let error = build(name, "Lowsta").err().expect(name).to_string();
         assert!(error.contains(&format!("`{name}` already names")), "{error}");
     }
     for name in ["Acetaminophen", "Twinol", "Solvex"] {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::clinical::classes::is_member;
 use crate::formulary::names::Printed;
 use crate::formulary::names::entry::{Entry, Rank, Synonyms, Target, identity, keep_likeliest, targets};
 use crate::formulary::names::spelling::{is_foreign, key, key_of, significant, strength_in};
@@ -32,6 +33,10 @@ impl Generics {
             all.add_absent(name);
         }
         all.add_parts();
+        let cells = book.official_list.iter().flat_map(|list| &list.rows).flat_map(|row| [&row.a, &row.b]);
+        let cells: BTreeSet<_> = cells.chain(book.brands.iter().flat_map(|row| &row.ingredients)).collect();
+        let listed = cells.into_iter().flat_map(|cell| cell.split(['/', '(', ')', ',', ';', '+', ':']));
+        listed.flat_map(|names| names.split(" and ")).for_each(|name| all.add_listed(name.trim()));
         for alias in &book.aliases {
             let by_id = printed.iter().find(|one| one.drug.id == alias.drug).map(|one| Target::Drug(one.drug.clone()));
             match by_id.map_or_else(|| all.find(&alias.drug), |target| vec![target]).as_slice() {
@@ -39,10 +44,6 @@ impl Generics {
                 _ => return Err(BuildError::AliasWithoutDrug { name: alias.name.clone(), drug: alias.drug.clone() }),
             }
         }
-        let cells = book.official_list.iter().flat_map(|list| &list.rows).flat_map(|row| [&row.a, &row.b]);
-        let cells: BTreeSet<_> = cells.chain(book.brands.iter().flat_map(|row| &row.ingredients)).collect();
-        let listed = cells.into_iter().flat_map(|cell| cell.split(['/', '(', ')', ',', ';', '+', ':']));
-        listed.flat_map(|names| names.split(" and ")).for_each(|name| all.add_listed(name.trim()));
         all.mark_ordinary();
         Ok(all)
     }
@@ -62,6 +63,9 @@ impl Generics {
         let mut owners = self.find(name);
         if owners.is_empty() {
             owners.extend(self.best(&key(name)).into_iter().map(|entry| entry.target));
+        }
+        if owners.is_empty() && is_member(name) {
+            owners.push(Target::Absent(name.to_lowercase()));
         }
         if let Some(owner) = owners.first().filter(|_| owners.iter().all(|owner| owner.name() != target.name())) {
             return Err(BuildError::AliasTaken { name: name.to_owned(), owner: owner.name() });
