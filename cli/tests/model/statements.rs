@@ -117,6 +117,12 @@ fn a_threshold_with_no_unit_keeps_its_side_and_its_meaning() {
 }
 
 #[test]
+fn a_score_keeps_its_side() {
+    let wrong = ["Ngừng thuốc khi điểm an thần dưới 4.", "Ngừng thuốc khi điểm an thần là 4."];
+    assert_dosing("Ngừng thuốc khi điểm an thần trên 4.", &["Khi điểm an thần > 4, ngừng thuốc."], &wrong);
+}
+
+#[test]
 fn a_comparison_is_not_reversed() {
     assert_dosing(
         "Viên nang ít gây buồn nôn hơn viên sủi.",

@@ -1,4 +1,4 @@
-//! Whether a claim keeps its passage's comparisons: "INR trên 3", "A ít độc hơn B".
+//! Whether a claim keeps its passage's comparisons: "điểm trên 3", "A ít độc hơn B".
 
 use std::cmp::Ordering;
 

@@ -148,7 +148,7 @@ fn same_figure(claim: At, claimed: &Fact, at: At, given: &Fact, rule: &Rule) -> 
         Ok(())
     } else if given.kind().is_band() || !same_role(one, other) {
         differs(1, "what it measures")
-    } else if drops_rest_days(claim, claimed, at, given) {
+    } else if one.basis.body == other.basis.body && drops_rest_days(claim, claimed, at, given) {
         let (given, sentence) = (&given.written, &at.text.sentences[at.sentence()].text);
         Err(Miss::number(
             5,
