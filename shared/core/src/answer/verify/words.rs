@@ -96,12 +96,10 @@ pub(super) fn agree(piece: &Piece, sources: &[Source]) -> Result<(), Miss> {
         sources.iter().flat_map(Source::scene).filter(|_| piece.has_figures && sets_condition(&piece.sentence));
     let negated: Vec<_> = all.iter().copied().chain(earlier.filter(sets_condition)).collect();
     let forbidden = sources.iter().all(|source| source.rule.forbids());
-    let scene: Vec<_> = sources.iter().flat_map(Source::scene).collect();
     let turned = stance::flip(piece.sentence, &piece.within, &negated, forbidden)
         .or_else(|| permits(piece, sources, &core).then(|| "it allows what the passage forbids".to_owned()))
         .or_else(|| opposite(piece, &core, &all))
         .or_else(|| swapped(piece, &core))
-        .or_else(|| compare::other_threshold(piece, &core, &scene))
         .or_else(|| compare::reversed(piece, &core));
     turned.map_or(Ok(()), |why| Err(Miss::wording(9, why)))
 }
