@@ -73,6 +73,7 @@ pub fn answer(
     if !patient.is_unknown() && !draft.citations.is_empty() {
         let known = words::patient(&kidney::with_clearance(patient));
         draft.blocks.retain(|block| block.text != known);
+        draft.notices.retain(|notice| notice.text != known);
     }
     let parties: Vec<_> = findings::ingredients(&items).into_iter().map(|ingredient| ingredient.party).collect();
     let drugs: Vec<_> = parties.iter().filter_map(|party| Some(party.drug.as_ref()?.named.clone())).collect();

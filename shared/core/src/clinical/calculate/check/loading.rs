@@ -48,7 +48,7 @@ fn is_outlasted<'a>(case: &Case<'a>, stated: &Stated<'a>, next: Option<&Stated<'
             && next.passage.labels.starts_with(&passage.labels)
             && daily(next).zip(daily(stated)).is_some_and(|(later, first)| later < first)
     };
-    if !is_named && !(is_given_once && next.is_some_and(steps_down)) {
+    if !(is_named || is_given_once && next.is_some_and(steps_down)) {
         return false;
     }
     // Some drugs are loaded for weeks, and a prescription of no stated length may be within them.
