@@ -94,3 +94,10 @@ fn a_syrups_strength_waits_for_the_patient() {
     let reply = talk(&["clarithromycin 125/5 uống", "bé 3 tuổi 14 kg"]);
     assert!(reply.calculations.iter().any(|sum| sum.unit == "ml" && sum.low == 4.2), "{:?}", reply.calculations);
 }
+
+#[test]
+fn a_second_disease_leaves_the_one_being_treated() {
+    assert!(
+        text(&talk(&["liều aspirin trị Kawasaki cho bé 3 tuổi 14 kg", "bé còn bị hen"])).contains("“Kawasaki, hen”")
+    );
+}

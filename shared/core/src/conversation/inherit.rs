@@ -108,6 +108,13 @@ impl Conversation {
             let topic =
                 if said.topic.is_empty() || (is_stray && !focus.topic.is_empty()) { &focus.topic } else { &said.topic }
                     .clone();
+            // A disease that the patient also has does not take the place of the one being treated.
+            let is_beside = !said.patient.conditions.is_empty() && !focus.topic.is_empty() && topic != focus.topic;
+            let topic = if is_beside && focus.topic.len() < LONGEST_TOPIC {
+                format!("{}, {topic}", focus.topic)
+            } else {
+                topic
+            };
             let dose_focus = if is_the_same_dose { Vec::new() } else { focus.dose_focus.clone() };
             Frame {
                 topic,

@@ -9,6 +9,7 @@ use super::measures::{Measure, Measured};
 use super::pieces::{Kind, Parsed};
 use super::{DoseFocus, Frame, Strength, StrengthBasis};
 use crate::quantity::Unit;
+use crate::text::fold;
 use crate::vocabulary::{Population, Route, Section};
 use crate::wording;
 
@@ -186,7 +187,12 @@ fn topic(parsed: &Parsed) -> String {
             _ => {}
         }
     }
-    topic
+    // "Đợt" or "tăng" alone narrows nothing, but a severity does.
+    if matches!(fold(&topic).as_str(), "dot" | "con" | "tang" | "giam" | "muc" | "phac do") {
+        String::new()
+    } else {
+        topic
+    }
 }
 
 fn strength(parsed: &Parsed) -> Option<Strength> {

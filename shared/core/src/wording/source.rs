@@ -19,7 +19,7 @@ pub fn quarantine_cause(why: Quarantine) -> &'static str {
         Quarantine::BrokenTable => "bảng bị vỡ khi chuyển từ bản in",
         Quarantine::Figure => "công thức hoặc hình không đọc được chắc chắn",
         Quarantine::LostDash => "khoảng số có vẻ bị mất dấu gạch nối",
-        Quarantine::LostSign => "con số có vẻ bị mất dấu hoặc dấu phẩy thập phân",
+        Quarantine::LostSign => "câu có vẻ bị mất một dấu, dấu phẩy thập phân hoặc phần cuối",
         Quarantine::OutOfLine => "con số lệch xa so với các liều bên cạnh",
         Quarantine::AboveAdultMaximum => "liều trẻ em tính ra vượt xa liều tối đa của người lớn",
     }
