@@ -12,6 +12,8 @@ use crate::vocabulary::Section;
 const BEFORE_AN_ALLERGEN: [&str; 13] =
     ["voi", "thuoc", "nhom", "khang", "sinh", "ho", "cac", "nang", ":", "do", "ca", "loai", "("];
 const JOINERS: [&str; 8] = ["va", "hoac", "/", "+", "lan", "&", "hay", ","];
+/// In pieces. It bounds the work on a page of names.
+const LONGEST_LIST: usize = 30;
 
 #[derive(Debug, Default)]
 pub struct Roles {
@@ -183,7 +185,8 @@ fn are_joined(parsed: &Parsed, first: usize, second: usize) -> bool {
     let joins = |piece: &Piece| {
         parsed.tokens[piece.at.start].is_any(&JOINERS) || parsed.tokens[piece.at.start].is_any(&["voi", "cung", "cua"])
     };
-    between.iter().any(joins)
+    between.len() <= LONGEST_LIST
+        && between.iter().any(joins)
         && between.iter().all(|piece| joins(piece) || is_name(piece) || matches!(piece.kind, Kind::Figure))
 }
 
