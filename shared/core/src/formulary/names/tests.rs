@@ -205,7 +205,7 @@ fn an_alias_cannot_take_the_name_of_another_drug() {
         pack::build(&Book { aliases, dropped_brands: vec![dropped.to_owned()], ..book() }, &|| ())
     };
     for name in ["Losartan", "losartan kali", "Morphine", "Simvastatin", "Warfarin", "Amlodipin", "Solvex", "Amlor"] {
-        let error = build(name, "Lowsta").err().expect(name).to_string();
+        let error = build(name, "Lowsta").expect_err(name).to_string();
         assert!(error.contains(&format!("`{name}` already names")), "{error}");
     }
     for name in ["Acetaminophen", "Twinol", "Solvex"] {
