@@ -85,3 +85,9 @@ fn the_breaker_stops_at_the_eighth_question_whatever_they_bring() {
     assert_eq!(talk(&messages[..7]).reason, Reason::MissingPediatricAgeOrWeight);
     assert_eq!(talk(&messages).reason, Reason::ClarifyLoopExhausted);
 }
+
+#[test]
+fn a_brand_inside_another_products_name_is_not_that_brand() {
+    assert_eq!(talk(&["chỉ định của Zovrix Aspegic"]).reason, Reason::DidYouMean);
+    assert_eq!(talk(&["chỉ định của Aspegic-Efferalgan"]).reason, Reason::DrugNotInFormulary);
+}

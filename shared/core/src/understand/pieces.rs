@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use super::UnknownDrug;
 use super::cues::{self, Cue, Cued, Cues};
 use super::measures::{self, Measure, Measured};
 use crate::formulary::search::terms::{Term, TermKind, filler_at, term_at};
@@ -93,7 +94,33 @@ impl<'a> Parsed<'a> {
             terms.any(|term| within(at, &term.at) && term.at != *at)
         };
         mentions.retain(|mention| !is_in_a_term(&mention.at));
+        mentions.dedup_by(|next, first| self.join_into_one_product(first, next));
         Ok(mentions)
+    }
+
+    /// A brand beside a strange word, or hyphenated to another name, is part of some other product's name.
+    fn join_into_one_product(&self, first: &mut Mention, next: &Mention) -> bool {
+        let both = [&*first, next];
+        let drugs =
+            || both.into_iter().filter_map(|it| if let Named::Drug(drug) = &it.named { Some(drug) } else { None });
+        let Some(brand) = drugs().find_map(|drug| drug.brand.clone()) else { return false };
+        let has_a_strange_word = both.iter().any(|it| it.named == Named::Foreign && !it.ordinary);
+        let is_hyphenated = matches!(&self.tokens[first.at.end.min(next.at.start)..next.at.start], [dash] if dash.is("-") && dash.glued);
+        let at = first.at.start..next.at.end;
+        let typed = self.words(&at).to_owned();
+        let unknown = if has_a_strange_word && (is_hyphenated || first.at.end == next.at.start) {
+            UnknownDrug { typed, candidates: vec![brand], ..UnknownDrug::default() }
+        } else if is_hyphenated && drugs().count() == 2 {
+            UnknownDrug {
+                typed,
+                ingredients: drugs().map(|drug| drug.name.clone()).collect(),
+                ..UnknownDrug::default()
+            }
+        } else {
+            return false;
+        };
+        *first = Mention { at, named: Named::Unknown(unknown), ordinary: false };
+        true
     }
 
     fn cut(&self, mentions: Vec<Mention>) -> Vec<Piece> {
