@@ -3,7 +3,6 @@
 use crate::answer::Question;
 use crate::clinical::{pairs, review};
 use crate::conversation::{Link, Settled};
-use crate::formulary::search::Query;
 use crate::formulary::{Formulary, PackError};
 use crate::reply::{QuickReply, Reason};
 use crate::understand::{Cue, Frame, Reading, UnknownDrug};
@@ -105,6 +104,6 @@ fn doubt_about_the_patient(reading: &Reading, frame: &Frame) -> Option<Step> {
 }
 
 fn is_a_pairing(frame: &Frame) -> bool {
-    let asks_of_each = frame.compare || !frame.sections.is_empty() || Query::new(&frame.topic).asks_a_point();
+    let asks_of_each = frame.compare || !frame.sections.is_empty() || frame.asks_a_point();
     frame.names() > 1 && (frame.together || !frame.taken.is_empty() || !asks_of_each)
 }

@@ -12,7 +12,6 @@ use crate::answer::write::{self, Outcome as Written};
 use crate::answer::{self, Answered, Sources};
 use crate::conversation::{Conversation, Link, Settled};
 use crate::formulary::PackError;
-use crate::formulary::search::Query;
 use crate::model::Session;
 use crate::ports::{SearchError, SemanticHit, SemanticQuery, Trace};
 use crate::reply::{Decision, NoticeCode, QuickReply, Reason, Reply, Stage, Usage};
@@ -175,7 +174,7 @@ impl<'a> Turn<'a> {
             && frame.sections.is_empty()
             && !frame.suitability
             && !frame.topic.is_empty()
-            && !Query::new(&frame.topic).asks_a_point();
+            && !frame.asks_a_point();
         // A model of meaning reads the user's own sentence better than the words left of it.
         let complaint = frame.complaint();
         let text = if task == Task::Symptom && self.request.message.len() < LONGEST_COMPLAINT {
@@ -254,10 +253,8 @@ impl<'a> Turn<'a> {
 
 /// The rules left words over, and those words could change what is asked.
 fn is_a_guess(step: &Step, reading: &Reading, frame: &Frame) -> bool {
-    let is_undirected = frame.sections.is_empty()
-        && frame.hints.is_empty()
-        && !frame.suitability
-        && !Query::new(&frame.topic).asks_a_point();
+    let is_undirected =
+        frame.sections.is_empty() && frame.hints.is_empty() && !frame.suitability && !frame.asks_a_point();
     reading.unexplained > 0
         && match step {
             Step::Ask(question) => question.reason == Reason::NoDrug,

@@ -1,7 +1,6 @@
 //! Completes a turn's frame with what earlier turns settled.
 
 use super::{Conversation, Link};
-use crate::formulary::search::Query;
 use crate::formulary::{Formulary, Named, PackError};
 use crate::patient::Patient;
 use crate::reply::Reason;
@@ -75,7 +74,7 @@ impl Conversation {
         if self.open == Some(Reason::NoDrug) && said.names_a_drug() {
             frame.turn_type = None;
             // Words that asked nothing were no topic.
-            if frame.sections.is_empty() && frame.hints.is_empty() && !Query::new(&frame.topic).asks_a_point() {
+            if frame.sections.is_empty() && frame.hints.is_empty() && !frame.asks_a_point() {
                 frame.topic.clear();
             }
         }
@@ -100,7 +99,7 @@ impl Conversation {
             || focus.asks_a_dose()
             || focus.together
             || (focus.sections.is_empty() && focus.hints.is_empty() && !focus.suitability)
-            || Query::new(&focus.topic).asks_a_point();
+            || focus.asks_a_point();
         let mut frame = if is_the_same_dose || (!reading.has_its_own_question() && is_carried_on) {
             // Stray words beside a patient's figures must not push out the disease, which picks the rule.
             let is_stray =

@@ -4,6 +4,7 @@ use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
 use crate::formulary::DrugRef;
+use crate::formulary::search::Query;
 use crate::patient::Patient;
 use crate::vocabulary::{Population, Route, Section, TurnType};
 
@@ -56,6 +57,11 @@ impl Frame {
         if !self.sections.contains(&section) {
             self.sections.push(section);
         }
+    }
+
+    /// The topic holds a point such as dilution or half-life, and not just a disease.
+    pub fn asks_a_point(&self) -> bool {
+        Query::new(&self.topic).asks_a_point()
     }
 
     pub fn asks_a_dose(&self) -> bool {

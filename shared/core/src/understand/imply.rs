@@ -1,7 +1,6 @@
 //! What a question asks when it names no section.
 
 use super::{Frame, StrengthBasis};
-use crate::formulary::search::Query;
 use crate::vocabulary::{Population, Section};
 
 /// `frame.patient` holds only what this turn said: an inherited patient does not make a bare name a dose question.
@@ -14,7 +13,7 @@ pub fn imply(frame: &mut Frame) {
         frame.suitability = false;
         return frame.ask(Section::Interactions);
     }
-    if frame.suitability || (frame.names() > 1 && !frame.compare) || Query::new(&frame.topic).asks_a_point() {
+    if frame.suitability || (frame.names() > 1 && !frame.compare) || frame.asks_a_point() {
         return;
     }
     let patient = &frame.patient;

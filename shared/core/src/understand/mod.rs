@@ -23,7 +23,6 @@ pub use cues::{Cue, Cues};
 pub use frame::{DoseFocus, Emergency, Frame, Strength, StrengthBasis, UnknownDrug};
 pub use imply::imply;
 
-use crate::formulary::search::Query;
 use crate::formulary::search::terms::TermKind;
 use crate::formulary::{Formulary, PackError};
 use crate::patient::Patient;
@@ -102,7 +101,7 @@ pub fn read(formulary: &Formulary, message: &str) -> Result<Reading, PackError> 
             || (is_led_by(Cue::With) && (asks_the_pair || frame.sections.is_empty()))
             || is_led_by(Cue::Taking),
         names_a_complaint: parsed.terms().any(|(_, term)| matches!(term.kind, TermKind::Condition | TermKind::Plain)),
-        asks_a_point: Query::new(&frame.topic).asks_a_point(),
+        asks_a_point: frame.asks_a_point(),
         is_a_question: parsed.tokens.last().is_some_and(|last| last.is_any(&["?", "khong"])),
         opens_without_a_subject: first_ask.is_some_and(|ask| first_topic.is_none_or(|topic| ask <= topic.at.start)),
         speaks_of_use: parsed

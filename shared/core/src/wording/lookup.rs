@@ -15,7 +15,6 @@ pub const NO_EMERGENCY_TEXT: &str =
     "Các chuyên luận đã nạp không có đoạn xử trí cho tình huống này. Hãy theo phác đồ cấp cứu.";
 pub const NO_PAGES: &str = "Có đoạn phù hợp nhưng không rõ số trang in, nên không được trích. Bạn hãy tra bản in.";
 pub const RELATED: &str = "Các đoạn sau chỉ gần nghĩa với câu hỏi, không chứa đúng từ bạn dùng:";
-pub const THE_REST: &str = "Phần còn lại của mục";
 pub const DOSE_FOR_THIS_PATIENT: &str = "Liều dùng";
 pub const FOR_THIS_PATIENT: &str = "Điều cần biết cho trường hợp này";
 pub const INFUSION_TIME: &str = "thời gian truyền";
