@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use axum::extract::State;
-use axum::http::{HeaderMap, header};
+use axum::http::{HeaderMap, HeaderValue, header};
 use axum::response::sse::{Event, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
@@ -19,6 +19,7 @@ use crate::input::{JsonBody, Segment, names_media_type};
 use crate::problem::Problem;
 
 pub const EVENT_STREAM: &str = "text/event-stream";
+const USUAL_REPLY_BYTES: usize = 16 << 10;
 
 /// Who is asking, as the host's authorizer found. Requests without it share one local caller.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -53,7 +54,11 @@ pub async fn turn(
     if names_media_type(&headers, header::ACCEPT, EVENT_STREAM) {
         return Ok(stream(agent, request, caller, deadline));
     }
-    Ok(Json(agent.turn(&request, Call { caller: &caller, deadline, on_stage: &|_| () }).await).into_response())
+    let reply = agent.turn(&request, Call { caller: &caller, deadline, on_stage: &|_| () }).await;
+    // `Json` grows its buffer from 128 bytes, which costs more than the writing.
+    let mut body = Vec::with_capacity(USUAL_REPLY_BYTES);
+    serde_json::to_writer(&mut body, &reply).map_err(|error| Problem::unavailable("the reply", error))?;
+    Ok(([(header::CONTENT_TYPE, HeaderValue::from_static("application/json"))], body).into_response())
 }
 
 /// The turn is a task of its own: if the client goes away it is still saved, and a retry by `request_id` finds it.

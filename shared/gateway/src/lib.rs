@@ -1,5 +1,8 @@
 //! What API Gateway and Lambda know of a request, handed to the routes: the caller, the deadline and how to sign in.
 
+#[cfg(target_os = "linux")]
+mod nagle;
+
 use std::convert::Infallible;
 use std::path::PathBuf;
 use std::time::{Duration, Instant, SystemTime};
@@ -27,6 +30,10 @@ pub fn pack_path() -> Option<PathBuf> {
 
 /// With `needs_caller`, a route that lost its authorizer is closed, and not one conversation space for everybody.
 pub async fn chat(routes: Router, mut request: Request, needs_caller: bool) -> Result<Response, Infallible> {
+    #[cfg(target_os = "linux")]
+    if let Some(runtime) = variable("AWS_LAMBDA_RUNTIME_API") {
+        nagle::turn_off_toward(&runtime);
+    }
     match caller(&request) {
         Some(caller) => drop(request.extensions_mut().insert(caller)),
         None if needs_caller => {

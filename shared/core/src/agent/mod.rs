@@ -15,6 +15,9 @@ use crate::request::ChatRequest;
 use memory::{Memory, Saved};
 use turn::Turn;
 
+/// Kept out of the budget, since a busy server takes time to accept a request and to send its reply.
+const FOR_SENDING: Duration = Duration::from_millis(500);
+
 #[derive(Clone)]
 pub struct Ports {
     pub store: Arc<dyn ConversationStore>,
@@ -79,7 +82,7 @@ impl Agent {
     /// Answers one turn. Never fails: a fault becomes an abstention that names it.
     pub async fn turn(&self, request: &ChatRequest, call: Call<'_>) -> Reply {
         let started = Instant::now();
-        let budget_end = started + self.settings.budget;
+        let budget_end = started + self.settings.budget - (self.settings.budget / 10).min(FOR_SENDING);
         let deadline = call.deadline.map_or(budget_end, |due| due.min(budget_end));
         let memory = Memory::new(self, call.caller, deadline);
         let (repeated, mut held) = tokio::join!(memory.repeated(request), memory.load(request));

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::formulary::{Drug, Passage};
+use crate::formulary::{Drug, DrugRef, Passage};
 use crate::reply::{
     AnswerMode, Block, BlockKind, Calculation, Citation, Finding, Lookup, LookupStatus, Notice, Pair, QuickReply,
     Reason,
@@ -38,8 +38,12 @@ pub struct Draft {
 impl Draft {
     /// Numbers a passage, once however often it is cited.
     pub fn cite(&mut self, drug: &Drug, passage: &Arc<Passage>) -> usize {
+        self.cite_named(&drug.named, passage)
+    }
+
+    fn cite_named(&mut self, drug: &DrugRef, passage: &Arc<Passage>) -> usize {
         self.numbered(&passage.id).unwrap_or_else(|| {
-            let citation = Citation::of(passage, &drug.named.name, drug.named.member.as_deref());
+            let citation = Citation::of(passage, &drug.name, drug.member.as_deref());
             self.add(citation, Some(Arc::clone(passage)))
         })
     }
@@ -82,6 +86,17 @@ impl Draft {
     /// This is the one way for the book's text into a reply. A quarantined passage becomes a pointer to its page,
     /// and one without a page is left out.
     pub fn quote_part(&mut self, kind: BlockKind, drug: &Drug, passage: &Arc<Passage>, words: &str) -> Option<usize> {
+        self.quote_named(kind, &drug.named, passage, words)
+    }
+
+    /// As [`Draft::quote_part`], for a drug whose monograph was not read.
+    pub fn quote_named(
+        &mut self,
+        kind: BlockKind,
+        drug: &DrugRef,
+        passage: &Arc<Passage>,
+        words: &str,
+    ) -> Option<usize> {
         self.quote_under(title_of(drug, passage), kind, drug, passage, words)
     }
 
@@ -89,7 +104,7 @@ impl Draft {
         &mut self,
         title: String,
         kind: BlockKind,
-        drug: &Drug,
+        drug: &DrugRef,
         passage: &Arc<Passage>,
         words: &str,
     ) -> Option<usize> {
@@ -97,7 +112,7 @@ impl Draft {
             self.lacks_pages = true;
             return None;
         };
-        let index = self.cite(drug, passage);
+        let index = self.cite_named(drug, passage);
         let (kind, words) = match passage.quarantine {
             Some(why) => (BlockKind::Quarantine, wording::quarantined(why, pages)),
             None if passage.mended => (kind, wording::mended(words)),
@@ -116,9 +131,9 @@ impl Draft {
 
     /// As [`Draft::quote_part`], with the section's title before the labels.
     pub fn quote_from(&mut self, kind: BlockKind, drug: &Drug, passage: &Arc<Passage>, words: &str) {
-        let titles = [passage.section.title().to_owned(), title_of(drug, passage)];
+        let titles = [passage.section.title().to_owned(), title_of(&drug.named, passage)];
         let title = titles.into_iter().filter(|title| !title.is_empty()).collect::<Vec<_>>();
-        self.quote_under(title.join(crate::formulary::LABEL_SEPARATOR), kind, drug, passage, words);
+        self.quote_under(title.join(crate::formulary::LABEL_SEPARATOR), kind, &drug.named, passage, words);
     }
 
     /// These words of the passage are in the draft already, or the pointer that stands for them.
@@ -147,8 +162,8 @@ impl Draft {
 }
 
 /// Under a whole group's name, a member's passage says whose it is.
-fn title_of(drug: &Drug, passage: &Passage) -> String {
-    let member = passage.member.as_deref().filter(|_| drug.named.member.is_none());
+fn title_of(drug: &DrugRef, passage: &Passage) -> String {
+    let member = passage.member.as_deref().filter(|_| drug.member.is_none());
     let labels = member.into_iter().chain(passage.labels.iter().map(String::as_str));
     labels.collect::<Vec<_>>().join(crate::formulary::LABEL_SEPARATOR)
 }

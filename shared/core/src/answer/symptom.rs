@@ -1,6 +1,5 @@
 //! The drugs whose indications name a disease or a symptom.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -24,7 +23,7 @@ struct Matches {
 }
 
 struct Match {
-    drug: Drug,
+    drug: DrugRef,
     passage: Arc<Passage>,
     words: String,
     closeness: Closeness,
@@ -53,11 +52,11 @@ fn matches(sources: Sources, complaint: &str) -> Result<Matches, PackError> {
             .formulary
             .passage(&hit.chunk_id)?
             .filter(|it| it.section == Section::Indications && it.is_servable());
-        let is_new = |passage: &Arc<Passage>| found.iter().all(|listed| listed.drug.named.id != passage.drug_id());
+        let is_new = |passage: &Arc<Passage>| found.iter().all(|listed| listed.drug.id != passage.drug_id());
         // A sentence that says what the drug is not for is as near in meaning as any.
         let is_denied = |passage: &Passage| query.phrase_in(&passage.text) && !query.indicated_in(&passage.text);
         if let Some(passage) = passage.filter(|it| is_new(it) && !is_denied(it) && found.len() < most) {
-            let drug = whole_monograph(sources.formulary, passage.drug_id())?;
+            let drug = whole_monograph(sources.formulary, passage.drug_id())?.named;
             found.push(Match { drug, words: passage.text.clone(), passage, closeness: Closeness::Related });
         }
     }
@@ -80,23 +79,21 @@ fn whole_monograph(formulary: &Formulary, id: &str) -> Result<Drug, PackError> {
 }
 
 fn naming(formulary: &Formulary, query: &Query, closeness: Closeness) -> Result<Matches, PackError> {
-    let mut ids = BTreeSet::new();
-    for words in query.index_words() {
-        ids.extend(formulary.indicated(&words.iter().map(String::as_str).collect::<Vec<_>>())?);
-    }
-    let mut found = Matches { shown: Vec::new(), named: 0 };
-    for id in ids {
-        let drug = whole_monograph(formulary, &id)?;
-        let quote = drug.section(Section::Indications).filter(|passage| passage.is_servable()).find_map(|passage| {
-            // A label may name the disease, or say that the items under it are no indication.
-            let labels = passage.labels.join(" ");
-            let names_it = |at: &Range<usize>| query.indicated_in(&format!("{labels} {}", &passage.text[at.clone()]));
-            let sentence = sentences(&passage.text).into_iter().find(names_it)?;
-            Some((Arc::clone(passage), excerpt::around(passage, &[sentence])))
-        });
-        found.named += usize::from(quote.is_some());
-        let quote = quote.filter(|_| found.named <= MOST_SHOWN);
-        found.shown.extend(quote.map(|(passage, words)| Match { drug, passage, words, closeness }));
+    let (mut found, mut last_named) = (Matches { shown: Vec::new(), named: 0 }, String::new());
+    for row in formulary.indications(query)? {
+        let (drug, passage) = row?;
+        if drug.id == last_named {
+            continue;
+        }
+        // A label may name the disease, or say that the items under it are no indication.
+        let labels = passage.labels.join(" ");
+        let names_it = |at: &Range<usize>| query.indicated_in(&format!("{labels} {}", &passage.text[at.clone()]));
+        let Some(sentence) = sentences(&passage.text).into_iter().find(names_it) else { continue };
+        found.named += 1;
+        last_named.clone_from(&drug.id);
+        if found.named <= MOST_SHOWN {
+            found.shown.push(Match { drug, words: excerpt::around(&passage, &[sentence]), passage, closeness });
+        }
     }
     Ok(found)
 }
@@ -117,14 +114,14 @@ pub(super) fn answer(sources: Sources, frame: &Frame) -> Result<Answered, PackEr
         _ => say::indicated(&complaint, named, named.min(MOST_SHOWN), refined),
     });
     for Match { drug, passage, words, closeness } in &found {
-        draft.heading(say::heading(
-            &drug.named,
-            if *closeness == Closeness::Related { say::RELATED_INDICATION } else { "" },
-        ));
-        draft.quote_part(BlockKind::Quote, drug, passage, words);
-        suitability::quote_cautions(&mut draft, drug, &suitability::cautions(sources.formulary, drug, frame)?.0);
-        draft.looked_up(&drug.named.id, Some(Section::Indications), LookupStatus::Answered);
+        draft.heading(say::heading(drug, if *closeness == Closeness::Related { say::RELATED_INDICATION } else { "" }));
+        draft.quote_named(BlockKind::Quote, drug, passage, words);
+        if !frame.patient.is_unknown() {
+            let drug = whole_monograph(sources.formulary, &drug.id)?;
+            suitability::quote_cautions(&mut draft, &drug, &suitability::cautions(sources.formulary, &drug, frame)?.0);
+        }
+        draft.looked_up(&drug.id, Some(Section::Indications), LookupStatus::Answered);
     }
-    let drugs = found.into_iter().map(|found| found.drug.named).collect();
+    let drugs = found.into_iter().map(|found| found.drug).collect();
     Ok(Answered { drugs, refined, ..Answered::new(Reason::Quoted, frame, draft) })
 }

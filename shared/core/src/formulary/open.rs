@@ -1,6 +1,6 @@
 //! An open pack.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -113,18 +113,6 @@ impl Formulary {
         let Some((drug_id, _)) = chunk_id.split_once("__") else { return Ok(None) };
         let monograph = self.monograph(drug_id)?;
         Ok(monograph.and_then(|found| found.passages.iter().find(|passage| passage.id == chunk_id).cloned()))
-    }
-
-    /// The ids, in alphabetical order, of the monographs whose indications hold all these folded words.
-    pub fn indicated(&self, words: &[&str]) -> Result<Vec<String>, PackError> {
-        let index = self.table::<BTreeSet<usize>>(Part::Indications)?;
-        let holders = words.iter().map(|word| Ok(index.get(word)?.unwrap_or_default()));
-        let holders = holders.collect::<Result<Vec<_>, PackError>>()?;
-        let Some(common) = holders.into_iter().reduce(|a, b| &a & &b).filter(|common| !common.is_empty()) else {
-            return Ok(Vec::new());
-        };
-        let ids = self.table::<usize>(Part::Ids)?.rows().collect::<Result<Vec<_>, _>>()?;
-        Ok(ids.into_iter().filter(|(_, number)| common.contains(number)).map(|(id, _)| id).collect())
     }
 
     pub fn official_list(&self) -> Result<Option<&OfficialList>, PackError> {

@@ -1,5 +1,7 @@
 //! Splits Vietnamese letters into a plain letter and its marks.
 
+use std::sync::LazyLock;
+
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::{decompose_canonical, is_combining_mark};
@@ -24,6 +26,10 @@ impl Marks {
         self.0 & 0b1_1111 != 0
     }
 
+    pub(super) fn join(&mut self, other: Marks) {
+        self.0 |= other.0;
+    }
+
     fn add(&mut self, mark: char) {
         const KNOWN: [char; 8] =
             ['\u{300}', '\u{301}', '\u{303}', '\u{309}', '\u{323}', '\u{302}', '\u{306}', '\u{31b}'];
@@ -31,8 +37,42 @@ impl Marks {
     }
 }
 
+/// The plain letter and the marks of a composed Latin letter. Nearly all text is these, and Unicode's tables are slow.
+#[inline]
+pub(super) fn latin(letter: char) -> Option<(u8, Marks)> {
+    const COMMON: std::ops::Range<char> = '\u{c0}'..'\u{1b1}';
+    const TONED: std::ops::Range<char> = '\u{1ea0}'..'\u{1efa}';
+    static TABLE: LazyLock<Vec<Option<(u8, Marks)>>> = LazyLock::new(|| {
+        let parts = |letter| {
+            let (mut plain, mut marks) = (' ', Marks::default());
+            decompose(letter, &mut marks, |part| plain = part);
+            plain.is_ascii_alphabetic().then_some((plain as u8, marks))
+        };
+        COMMON.chain(TONED).map(parts).collect()
+    });
+    let place = match letter {
+        _ if letter.is_ascii() => {
+            return letter.is_ascii_alphabetic().then(|| (letter.to_ascii_lowercase() as u8, Marks::default()));
+        }
+        _ if COMMON.contains(&letter) => letter as usize - COMMON.start as usize,
+        _ if TONED.contains(&letter) => letter as usize - TONED.start as usize + COMMON.count(),
+        _ => return None,
+    };
+    TABLE[place]
+}
+
 /// Passes on the lower-case plain form of `letter`, and adds its marks to `marks`.
 pub(super) fn strip(letter: char, marks: &mut Marks, mut plain: impl FnMut(char)) {
+    match latin(letter) {
+        Some((bare, its_marks)) => {
+            marks.join(its_marks);
+            plain(bare.into());
+        }
+        None => decompose(letter, marks, plain),
+    }
+}
+
+fn decompose(letter: char, marks: &mut Marks, mut plain: impl FnMut(char)) {
     match letter {
         _ if letter.is_ascii() => plain(letter.to_ascii_lowercase()),
         // Converters write the Icelandic eth for đ.
@@ -64,6 +104,9 @@ pub fn fold(text: &str) -> String {
 
 /// Composed form, without the invisible characters that pasting brings along.
 pub fn nfc(text: &str) -> String {
+    if text.chars().all(|letter| letter.is_ascii() || latin(letter).is_some()) {
+        return text.to_owned();
+    }
     text.chars().filter(|&letter| !is_invisible(letter)).nfc().collect()
 }
 
@@ -82,6 +125,16 @@ mod tests {
         let decomposed: String = "Chống CHỈ ĐỊNH".nfd().collect();
         assert_eq!(fold(&decomposed), "chong chi dinh");
         assert_eq!(nfc(&decomposed), "Chống CHỈ ĐỊNH");
+    }
+
+    #[test]
+    fn the_table_of_latin_letters_agrees_with_unicode() {
+        for (letter, (bare, marks)) in ('\0'..'\u{2100}').filter_map(|letter| Some((letter, latin(letter)?))) {
+            let (mut plain, mut expected) = (String::new(), Marks::default());
+            decompose(letter, &mut expected, |part| plain.push(part));
+            assert_eq!((plain, expected), (char::from(bare).to_string(), marks));
+            assert!(letter.is_alphabetic() && unicode_normalization::is_nfc(&letter.to_string()), "{letter}");
+        }
     }
 
     #[test]

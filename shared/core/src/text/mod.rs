@@ -7,5 +7,5 @@ mod token;
 
 pub use accents::{Marks, fold, nfc, slug};
 pub use number::show_number;
-pub use phrases::{Found, Phrases, lexicon_rows};
-pub use token::{Kind, Token, span_of, tokenize};
+pub use phrases::{Found, Phrases, lexicon_lines, lexicon_rows, phrases_of};
+pub use token::{Kind, Token, span_of, tokenize, tokenize_into};

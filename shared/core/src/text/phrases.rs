@@ -1,19 +1,26 @@
 //! Finds the phrases of a lexicon in a run of tokens, by whole words and with regard to accents.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use smol_str::SmolStr;
 
 use super::accents::Marks;
-use super::token::{Token, tokenize};
+use super::token::{Token, tokenize, tokenize_into};
 
 /// The rows of a lexicon file, each `key: phrase | phrase`. A key may repeat, and `#` starts a comment line.
 pub fn lexicon_rows(file: &str) -> impl Iterator<Item = (&str, impl Iterator<Item = &str>)> {
-    file.lines()
-        .filter(|line| !line.starts_with('#'))
-        .filter_map(|line| line.split_once(':'))
-        .map(|(key, phrases)| (key.trim(), phrases.split('|').map(str::trim).filter(|phrase| !phrase.is_empty())))
+    lexicon_lines(file).map(|(key, row)| (key, phrases_of(row)))
+}
+
+/// As [`lexicon_rows`], with each row's phrases left together for [`phrases_of`].
+pub fn lexicon_lines(file: &str) -> impl Iterator<Item = (&str, &str)> {
+    let rows = file.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(':'));
+    rows.map(|(key, row)| (key.trim(), row))
+}
+
+pub fn phrases_of(row: &str) -> impl Iterator<Item = &str> {
+    row.split('|').map(str::trim_ascii).filter(|phrase| !phrase.is_empty())
 }
 
 /// Phrases, each with a meaning.
@@ -23,14 +30,28 @@ pub fn lexicon_rows(file: &str) -> impl Iterator<Item = (&str, impl Iterator<Ite
 /// `dùng` is not `dừng`.
 #[derive(Debug, Clone)]
 pub struct Phrases<T> {
-    by_first_word: FxHashMap<SmolStr, Vec<Entry<T>>>,
+    /// The first entry of each word's list.
+    by_first_word: FxHashMap<u64, u32>,
+    entries: Vec<Entry<T>>,
+    /// Those of all the entries. A start builds thousands of phrases, and so allocates for none.
+    words: Vec<(u64, Marks)>,
 }
 
 #[derive(Debug, Clone)]
 struct Entry<T> {
-    words: Vec<(SmolStr, Marks)>,
+    words: Range<usize>,
     exact: bool,
     meaning: T,
+    /// The next entry with the same first word, which is no longer than this one.
+    next: Option<u32>,
+}
+
+/// A word's own bytes where they fit, as a Vietnamese syllable's do, and else a hash that no short word can equal.
+fn key(token: &Token) -> u64 {
+    match token.folded.as_bytes() {
+        short if short.len() < 8 => short.iter().fold(0, |key, byte| key << 8 | u64::from(*byte)),
+        long => BuildHasherDefault::<DefaultHasher>::new().hash_one(long) | 1 << 63,
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -44,17 +65,20 @@ pub struct Found<'p, T> {
 
 impl<T> Default for Phrases<T> {
     fn default() -> Self {
-        Self { by_first_word: FxHashMap::default() }
+        Self { by_first_word: FxHashMap::default(), entries: Vec::new(), words: Vec::new() }
     }
 }
 
 impl<T: Clone> Phrases<T> {
     /// Reads the rows of a lexicon file whose key `meaning` knows.
     pub fn from_lexicon(file: &str, meaning: impl Fn(&str) -> Option<T>) -> Self {
-        let mut all = Self::default();
+        let (mut all, mut tokens) = (Self::default(), Vec::new());
         for (key, phrases) in lexicon_rows(file) {
             if let Some(meaning) = meaning(key) {
-                phrases.for_each(|phrase| all.add(phrase, meaning.clone()));
+                for phrase in phrases {
+                    tokenize_into(phrase, &mut tokens);
+                    all.add_tokens(&tokens, meaning.clone());
+                }
             }
         }
         all
@@ -63,22 +87,42 @@ impl<T: Clone> Phrases<T> {
 
 impl<T> Phrases<T> {
     pub fn add(&mut self, phrase: &str, meaning: T) {
-        let bare = phrase.strip_prefix('=');
-        let words: Vec<_> = tokenize(bare.unwrap_or(phrase)).into_iter().map(|t| (t.folded, t.marks)).collect();
-        let Some((first, _)) = words.first() else { return };
-        let entries = self.by_first_word.entry(first.clone()).or_default();
-        let place = entries.partition_point(|entry| entry.words.len() >= words.len());
-        entries.insert(place, Entry { words, exact: bare.is_some(), meaning });
+        self.add_tokens(&tokenize(phrase), meaning);
+    }
+
+    pub fn add_tokens(&mut self, phrase: &[Token], meaning: T) {
+        let exact = phrase.first().is_some_and(|first| first.text == "=");
+        let phrase = &phrase[usize::from(exact)..];
+        let Some(first) = phrase.first().map(key) else { return };
+        let (mut before, mut next) = (None, self.by_first_word.get(&first).copied());
+        while let Some(longer) = next.filter(|&at| self.entries[at as usize].words.len() >= phrase.len()) {
+            (before, next) = (Some(longer), self.entries[longer as usize].next);
+        }
+        let number = self.entries.len() as u32;
+        match before {
+            Some(before) => self.entries[before as usize].next = Some(number),
+            None => drop(self.by_first_word.insert(first, number)),
+        }
+        let words = self.words.len()..self.words.len() + phrase.len();
+        self.words.extend(phrase.iter().map(|token| (key(token), token.marks)));
+        self.entries.push(Entry { words, exact, meaning, next });
     }
 
     /// Every phrase that starts at token `start`: the longest first, then in the order they were added.
     pub fn all_at<'p>(&'p self, tokens: &[Token], start: usize) -> impl Iterator<Item = Found<'p, T>> {
         let rest = tokens.get(start..).unwrap_or_default();
-        let entries = rest.first().and_then(|first| self.by_first_word.get(&first.folded));
-        entries.into_iter().flatten().filter(move |entry| entry.opens(rest)).map(move |entry| Found {
-            at: start..start + entry.words.len(),
-            meaning: &entry.meaning,
-            exact: entry.words.iter().zip(rest).all(|((_, marks), token)| *marks == token.marks),
+        let mut next = rest.first().and_then(|first| self.by_first_word.get(&key(first))).copied();
+        let second = next.and(rest.get(1)).map(key);
+        std::iter::from_fn(move || {
+            loop {
+                let entry = &self.entries[next? as usize];
+                next = entry.next;
+                let words = &self.words[entry.words.clone()];
+                if words.get(1).is_none_or(|(word, _)| Some(*word) == second) && opens(rest, words, entry.exact) {
+                    let exact = words.iter().zip(rest).all(|((_, marks), token)| *marks == token.marks);
+                    return Some(Found { at: start..start + words.len(), meaning: &entry.meaning, exact });
+                }
+            }
         })
     }
 
@@ -106,20 +150,14 @@ impl<T> Phrases<T> {
     }
 }
 
-impl<T> Entry<T> {
-    fn opens(&self, tokens: &[Token]) -> bool {
-        let accents_agree = |typed: Marks, full: Marks| match (self.exact, self.words.len()) {
-            (true, _) => typed == full,
-            (false, 1) => typed == full || typed.is_empty(),
-            (false, _) => typed == full || (typed.within(full) && !typed.has_a_tone()),
-        };
-        self.words.len() <= tokens.len()
-            && self
-                .words
-                .iter()
-                .zip(tokens)
-                .all(|((word, marks), t)| *word == t.folded && accents_agree(t.marks, *marks))
-    }
+fn opens(tokens: &[Token], words: &[(u64, Marks)], exact: bool) -> bool {
+    let accents_agree = |typed: Marks, full: Marks| match (exact, words.len()) {
+        (true, _) => typed == full,
+        (false, 1) => typed == full || typed.is_empty(),
+        (false, _) => typed == full || (typed.within(full) && !typed.has_a_tone()),
+    };
+    words.len() <= tokens.len()
+        && words.iter().zip(tokens).all(|((word, marks), it)| accents_agree(it.marks, *marks) && *word == key(it))
 }
 
 #[cfg(test)]

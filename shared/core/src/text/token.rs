@@ -67,22 +67,51 @@ pub fn span_of(tokens: &[Token]) -> Range<usize> {
 }
 
 pub fn tokenize(text: &str) -> Vec<Token<'_>> {
-    let mut tokens: Vec<Token> = Vec::with_capacity(text.len() / 4);
+    let mut tokens = Vec::with_capacity(text.len() / 4 + 1);
+    tokenize_into(text, &mut tokens);
+    tokens
+}
+
+/// Replaces `tokens`, for a caller that reads many short texts.
+pub fn tokenize_into<'a>(text: &'a str, tokens: &mut Vec<Token<'a>>) {
+    tokens.clear();
     let mut start = 0;
     while let Some(first) = text[start..].chars().next() {
         if first != '\n' && (first.is_whitespace() || accents::is_invisible(first)) {
             start += first.len_utf8();
             continue;
         }
-        let ends_a_name = tokens.last().is_some_and(|before| before.end() == start && is_a_lone_letter(before));
-        let (length, kind) = measure(&text[start..], first, ends_a_name);
-        let written = &text[start..start + length];
-        let (folded, marks) = plain_form(written);
-        let glued = tokens.last().is_some_and(|before| before.end() == start && !before.is("\n"));
-        tokens.push(Token { text: written, folded, marks, kind, start, glued });
+        let rest = &text[start..];
+        let touching = tokens.last().filter(|before| before.end() == start);
+        let glued = touching.is_some_and(|before| before.text != "\n");
+        let (length, kind, (folded, marks)) = match latin_word(rest) {
+            Some((length, plain)) => (length, Kind::Word, plain),
+            None => {
+                let (length, kind) = measure(rest, first, touching.is_some_and(is_a_lone_letter));
+                (length, kind, plain_form(&rest[..length]))
+            }
+        };
+        tokens.push(Token { text: &rest[..length], folded, marks, kind, start, glued });
         start += length;
     }
-    tokens
+}
+
+/// The length and plain form of the word that opens `rest`, in one pass, if it is short and all composed Latin letters.
+fn latin_word(rest: &str) -> Option<(usize, (SmolStr, Marks))> {
+    let (mut plain, mut letters, mut marks, mut length) = ([0; 23], 0, Marks::default(), 0);
+    for letter in rest.chars() {
+        let Some((bare, its_marks)) = accents::latin(letter) else {
+            if letter.is_ascii() {
+                break;
+            }
+            return None;
+        };
+        *plain.get_mut(letters)? = bare;
+        marks.join(its_marks);
+        (letters, length) = (letters + 1, length + letter.len_utf8());
+    }
+    let plain = str::from_utf8(&plain[..letters]).ok().filter(|plain| !plain.is_empty())?;
+    Some((length, (SmolStr::new_inline(plain), marks)))
 }
 
 /// As in "B1" and "D3". An "x" multiplies.
@@ -109,6 +138,9 @@ fn is_letter(letter: char) -> bool {
 }
 
 fn plain_form(written: &str) -> (SmolStr, Marks) {
+    if written.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
+        return (SmolStr::new(written), Marks::default());
+    }
     let mut marks = Marks::default();
     let mut folded = SmolStrBuilder::new();
     for letter in written.chars() {

@@ -1,6 +1,6 @@
 //! Builds a pack from a book: the same bytes from the same book, on any number of cores.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
@@ -8,9 +8,9 @@ use std::thread;
 use super::layout::{About, Part, encode, encode_source};
 use super::{BuildError, container, table};
 use crate::formulary::names::{self, BrandReport, Printed};
+use crate::formulary::search::indications::Indications;
 use crate::formulary::source::SourceMonograph;
 use crate::formulary::{Book, Monograph, Passage, passages};
-use crate::text::tokenize;
 use crate::vocabulary::Section;
 
 /// A monograph without one of these was probably cut or misread.
@@ -50,7 +50,7 @@ struct Packed {
     source: Vec<u8>,
     derived: Vec<u8>,
     printed: Printed,
-    indications: BTreeSet<String>,
+    indications: Indications,
     passages: usize,
     quarantined: Vec<Arc<Passage>>,
     missing: Vec<Section>,
@@ -67,12 +67,12 @@ pub fn build(book: &Book, progress: &(dyn Fn() + Sync)) -> Result<Built, BuildEr
     let mut source = vec![encode_source(&without_monographs(book))?];
     let (mut monographs, mut printed) = (Vec::new(), Vec::new());
     let mut ids = BTreeMap::new();
-    let mut indications: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+    let mut indications = BTreeMap::new();
     for (number, one) in packed.into_iter().enumerate() {
         if ids.insert(one.id.clone(), number).is_some() {
             return Err(BuildError::SameId(one.id));
         }
-        one.indications.into_iter().for_each(|word| indications.entry(word).or_default().push(number));
+        indications.insert(one.id.clone(), one.indications);
         report.passages += one.passages;
         report.quarantined.extend(one.quarantined);
         if !one.missing.is_empty() {
@@ -86,10 +86,10 @@ pub fn build(book: &Book, progress: &(dyn Fn() + Sync)) -> Result<Built, BuildEr
     let mut parts = BTreeMap::from([
         (Part::About, encode(&About { edition: book.edition.clone(), demo: book.demo })?),
         (Part::Ids, table::write(&ids)?),
-        (Part::Indications, table::write(&indications)?),
         (Part::OfficialList, encode(&book.official_list)?),
         (Part::Notices, encode(&book.notices)?),
     ]);
+    Indications::write(indications, &mut parts)?;
     report.brands = names::index(book, &printed, &mut parts)?;
     let derived: Vec<_> = parts.into_values().chain(monographs).collect();
     Ok(Built { bytes: container::write(&source, &derived), report })
@@ -131,18 +131,11 @@ fn pack_one(source: &SourceMonograph) -> Result<Packed, BuildError> {
     if monograph.id.is_empty() {
         return Err(BuildError::Untitled(source.title.clone()));
     }
-    let indications = monograph
-        .section(Section::Indications)
-        .flat_map(|passage| passage.labels.iter().chain([&passage.text]))
-        .flat_map(|text| tokenize(text))
-        .filter(|token| !token.is_symbol())
-        .map(|token| token.folded.into())
-        .collect();
     Ok(Packed {
         source: encode_source(source)?,
         derived: encode(&monograph)?,
         printed: Printed::read(source, &monograph),
-        indications,
+        indications: Indications::of(&monograph),
         passages: monograph.passages.len(),
         quarantined: monograph.passages.iter().filter(|passage| passage.quarantine.is_some()).cloned().collect(),
         missing: EXPECTED.into_iter().filter(|&section| monograph.section(section).next().is_none()).collect(),

@@ -16,8 +16,10 @@ pub enum Part {
     About,
     /// Drug id to the monograph's number.
     Ids,
-    /// A folded word to the numbers of the monographs whose indications hold it.
+    /// Every passage of indications, by a number that follows the drugs' ids.
     Indications,
+    /// A word to the numbers of those that hold it.
+    IndicationWords,
     OfficialList,
     Notices,
     /// A name's key to all that claim it.

@@ -26,7 +26,7 @@ fn read_everything(bytes: Vec<u8>) -> Result<(), PackError> {
     }
     names::scan(&formulary, &tokenize("zorvatinob"), &|_| false)?;
     formulary.complete("zo", 8)?;
-    formulary.indicated(&["sot"])?;
+    formulary.indications(&crate::formulary::search::Query::new("sốt"))?.try_for_each(|row| row.map(drop))?;
     formulary.official_list()?;
     formulary.notices("zorvatinib", Section::Dosage).map(drop)
 }

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::terms::{HINT, Term, TermKind, filler_at, term_at};
-use super::words::{Occurrence, Pattern, Words};
+use super::words::{Occurrence, Pattern, Words, index_words};
 use crate::text::{Phrases, Token, tokenize};
 use crate::vocabulary::Section;
 
@@ -21,18 +21,26 @@ pub struct Query {
 pub(super) struct Concept {
     term: Option<&'static Term>,
     typed: Pattern,
-    /// The first word's folded form.
-    head: String,
+    typed_words: Vec<String>,
     /// It follows the concept before it with nothing between.
     pub joined: bool,
     pub weight: f32,
 }
 
 impl Concept {
+    /// Each way to say it, with how much that way counts.
+    pub fn patterns(&self) -> impl Iterator<Item = (&Pattern, f32)> {
+        let synonyms = self.term.map_or(&[][..], Term::patterns).iter().map(|(pattern, weight)| (pattern, *weight));
+        synonyms.chain([(&self.typed, 1.0)])
+    }
+
+    /// The words of each of those ways.
+    pub fn spellings(&self) -> impl Iterator<Item = Vec<String>> {
+        self.term.into_iter().flat_map(Term::spellings).chain([self.typed_words.clone()])
+    }
+
     pub fn find<'a>(&'a self, words: &'a Words) -> impl Iterator<Item = Occurrence> + 'a {
-        let synonyms =
-            self.term.into_iter().flat_map(|term| &term.patterns).map(|(pattern, weight)| (pattern, *weight));
-        synonyms.chain([(&self.typed, 1.0)]).flat_map(|(pattern, weight)| {
+        self.patterns().flat_map(|(pattern, weight)| {
             words.find(pattern).map(move |found| Occurrence { quality: found.quality * weight, ..found })
         })
     }
@@ -71,8 +79,9 @@ impl Query {
                     None if tokens[at].number().is_some() => WEAK_WEIGHT,
                     None => 1.0,
                 };
-                let typed = Pattern::new(&tokens[at..at + length], term.is_some());
-                concepts.push(Concept { term, typed, head: tokens[at].folded.to_string(), joined, weight });
+                let words = &tokens[at..at + length];
+                let (typed, typed_words) = (Pattern::new(words, term.is_some()), index_words(words));
+                concepts.push(Concept { term, typed, typed_words, joined, weight });
                 joined = true;
             }
             at += length;
@@ -158,10 +167,12 @@ impl Query {
 
     fn named_in(&self, text: &str, negations: &[Negation]) -> bool {
         let tokens = tokenize(text);
-        affirmed(&tokens, negations, &|disease| self.asks_for(disease)).any(|stretch| {
+        let stands = |stretch: &[Token]| {
             let words = Words::of(stretch);
             self.phrases().any(|phrase| stands_in(&phrase, &words))
-        })
+        };
+        // Most texts lack the words altogether, and need no look for negations.
+        stands(&tokens) && affirmed(&tokens, negations, &|disease| self.asks_for(disease)).any(stands)
     }
 
     /// Whether some concept is more of this disease's name than its first word.
@@ -171,21 +182,10 @@ impl Query {
     }
 
     /// The runs of concepts that stood together, without their weak words.
-    fn phrases(&self) -> impl Iterator<Item = Vec<&Concept>> {
+    pub(super) fn phrases(&self) -> impl Iterator<Item = Vec<&Concept>> {
         let runs = self.concepts.chunk_by(|_, next| next.joined);
         let strong = runs.map(|run| run.iter().filter(|concept| concept.weight > WEAK_WEIGHT).collect::<Vec<_>>());
         strong.filter(|phrase| !phrase.is_empty())
-    }
-
-    /// For each phrase and each way to say its first concept, words that a text must hold to name it.
-    pub fn index_words(&self) -> Vec<Vec<String>> {
-        let first = self.phrases().filter_map(|phrase| phrase.first().copied());
-        first
-            .flat_map(|concept| match concept.term {
-                Some(term) => term.spellings().collect(),
-                None => vec![vec![concept.head.clone()]],
-            })
-            .collect()
     }
 
     /// Each term of the lexicon on its own: a wider query, for when the whole phrase is nowhere.
@@ -206,9 +206,9 @@ impl Concept {
 /// Every concept is there, and loose words, which mean little alone, mostly stand next to their neighbours.
 fn stands_in(phrase: &[&Concept], words: &Words) -> bool {
     let whole_term = |concept: &Concept| concept.is(TermKind::Condition) || concept.names_a_complaint();
-    let loose: Vec<_> = phrase.windows(2).filter(|pair| !(whole_term(pair[0]) && whole_term(pair[1]))).collect();
+    let loose = || phrase.windows(2).filter(|pair| !(whole_term(pair[0]) && whole_term(pair[1])));
     phrase.iter().all(|concept| concept.quality_in(words) >= HINT)
-        && 2 * loose.iter().filter(|pair| pair[0].precedes(pair[1], words)).count() >= loose.len()
+        && 2 * loose().filter(|pair| pair[0].precedes(pair[1], words)).count() >= loose().count()
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,9 +1,9 @@
 //! The lexicon of medical terms and their synonyms, and the words that carry no topic.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
-use super::words::Pattern;
-use crate::text::{Found, Phrases, Token, lexicon_rows, tokenize};
+use super::words::{Pattern, index_words};
+use crate::text::{Found, Phrases, Token, lexicon_lines, phrases_of, tokenize, tokenize_into};
 use crate::vocabulary::Section;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -23,17 +23,30 @@ pub struct Term {
     pub kind: TermKind,
     /// The sections that most often answer a point, the likeliest first.
     pub sections: Vec<Section>,
-    /// Each way that the book may say it, with how much it counts.
-    pub(super) patterns: Vec<(Pattern, f32)>,
-    in_book: Vec<&'static str>,
+    /// Its phrases, as the lexicon's row has them.
+    row: &'static str,
+    patterns: OnceLock<Vec<(Pattern, f32)>>,
+}
+
+fn bare(phrase: &str) -> &str {
+    phrase.trim_start_matches(['?', '>', '='])
 }
 
 impl Term {
-    /// The folded words of each way that the book may say it.
+    fn in_book(&self) -> impl Iterator<Item = &'static str> {
+        phrases_of(self.row).filter(|phrase| !phrase.starts_with('?'))
+    }
+
+    /// Each way that the book may say it, with how much it counts.
+    pub(super) fn patterns(&self) -> &[(Pattern, f32)] {
+        let weight = |phrase: &str| if phrase.starts_with('>') { HINT } else { 1.0 };
+        let pattern = |phrase| (Pattern::new(&tokenize(bare(phrase)), true), weight(phrase));
+        self.patterns.get_or_init(|| self.in_book().map(pattern).collect())
+    }
+
+    /// The words of each way that the book may say it.
     pub(super) fn spellings(&self) -> impl Iterator<Item = Vec<String>> {
-        let words =
-            |phrase| tokenize(phrase).into_iter().filter(Token::is_word).map(|t| t.folded.to_string()).collect();
-        self.in_book.iter().copied().map(words)
+        self.in_book().map(|phrase| index_words(&tokenize(bare(phrase))))
     }
 }
 
@@ -47,15 +60,14 @@ struct Lexicon {
 
 static TERMS: LazyLock<Lexicon> = LazyLock::new(|| {
     let mut lexicon = Lexicon { terms: Vec::new(), asked: Phrases::default() };
-    for (key, phrases) in lexicon_rows(include_str!("../../../lexicon/terms.txt")) {
-        let phrases: Vec<_> = phrases.collect();
+    for (key, row) in lexicon_lines(include_str!("../../../lexicon/terms.txt")) {
         let (kind, sections) = key.split_once(' ').unwrap_or((key, ""));
         match kind {
-            "condition" => lexicon.add(TermKind::Condition, "", &phrases),
-            "point" => lexicon.add(TermKind::Point, sections, &phrases),
-            "weak" => phrases.chunks(1).for_each(|alone| lexicon.add(TermKind::Weak, "", alone)),
-            "list" => phrases.chunks(1).for_each(|alone| lexicon.add(TermKind::Plain, "", alone)),
-            _ => lexicon.add(TermKind::Plain, "", &phrases),
+            "condition" => lexicon.add(TermKind::Condition, "", row),
+            "point" => lexicon.add(TermKind::Point, sections, row),
+            "weak" => phrases_of(row).for_each(|alone| lexicon.add(TermKind::Weak, "", alone)),
+            "list" => phrases_of(row).for_each(|alone| lexicon.add(TermKind::Plain, "", alone)),
+            _ => lexicon.add(TermKind::Plain, "", row),
         }
     }
     lexicon
@@ -65,22 +77,15 @@ static FILLER: LazyLock<Phrases<()>> =
     LazyLock::new(|| Phrases::from_lexicon(include_str!("../../../lexicon/filler.txt"), |_| Some(())));
 
 impl Lexicon {
-    fn add(&mut self, kind: TermKind, sections: &str, phrases: &[&'static str]) {
-        let bare = |phrase: &'static str| phrase.trim_start_matches(['?', '>', '=']);
-        let (mut patterns, mut in_book) = (Vec::new(), Vec::new());
-        for phrase in phrases {
-            if !phrase.starts_with('>') {
-                self.asked.add(phrase.trim_start_matches('?'), self.terms.len());
-            }
-            if !phrase.starts_with('?') {
-                let weight = if phrase.starts_with('>') { HINT } else { 1.0 };
-                patterns.push((Pattern::new(&tokenize(bare(phrase)), true), weight));
-                in_book.push(bare(phrase));
-            }
+    fn add(&mut self, kind: TermKind, sections: &str, row: &'static str) {
+        let mut tokens = Vec::new();
+        for phrase in phrases_of(row).filter(|phrase| !phrase.starts_with('>')) {
+            tokenize_into(phrase.trim_start_matches('?'), &mut tokens);
+            self.asked.add_tokens(&tokens, self.terms.len());
         }
-        let name = phrases.first().copied().map_or("", bare);
-        let sections = sections.split(' ').filter_map(Section::from_key).collect();
-        self.terms.push(Term { name, kind, sections, patterns, in_book });
+        let name = phrases_of(row).next().map_or("", bare);
+        let sections = sections.split_whitespace().filter_map(Section::from_key).collect();
+        self.terms.push(Term { name, kind, sections, row, patterns: OnceLock::new() });
     }
 }
 

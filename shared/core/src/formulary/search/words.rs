@@ -16,12 +16,20 @@ pub(super) struct Word {
 const UNACCENTED: f32 = 0.8;
 const LOST_MARKS: f32 = 0.5;
 
+/// The book writes both "quy" and "qui", "kỳ" and "kì". This is such a word without its last letter.
+fn stem(word: &str) -> Option<&str> {
+    word.strip_suffix(['y', 'i']).filter(|stem| matches!(*stem, "qu" | "k" | "l" | "t" | "m" | "s" | "h"))
+}
+
+/// The words as a stored index has them. Hashes would do, were they the same in every build.
+pub(super) fn index_words(tokens: &[Token]) -> Vec<String> {
+    let words = tokens.iter().filter(|token| !token.is_symbol()).map(|token| token.folded.as_str());
+    words.map(|word| stem(word).map_or_else(|| word.to_owned(), |stem| format!("{stem}y"))).collect()
+}
+
 impl Word {
     pub fn of(token: &Token) -> Self {
-        // The book writes both "quy" and "qui", "kỳ" and "kì".
-        let word = token.folded.as_str();
-        let stem =
-            word.strip_suffix(['y', 'i']).filter(|stem| matches!(*stem, "qu" | "k" | "l" | "t" | "m" | "s" | "h"));
+        let (word, stem) = (token.folded.as_str(), stem(&token.folded));
         let plain = FxBuildHasher.hash_one((stem.unwrap_or(word), stem.is_some()));
         Self { plain: (plain >> 16) as u32, marks: token.marks }
     }
@@ -44,6 +52,10 @@ impl Pattern {
     pub fn new(tokens: &[Token], spelt_out: bool) -> Self {
         let Words { words, bits } = Words::of(tokens);
         Self { words, bits, spelt_out }
+    }
+
+    pub fn first_word(&self) -> Option<u32> {
+        self.words.first().map(|word| word.plain)
     }
 
     fn quality(&self, text: &[Word]) -> f32 {
@@ -78,12 +90,17 @@ pub(super) struct Occurrence {
 
 impl Words {
     pub fn of(tokens: &[Token]) -> Self {
-        let words: Vec<_> = tokens.iter().filter(|token| !token.is_symbol()).map(Word::of).collect();
+        let mut words = Vec::with_capacity(tokens.len());
+        words.extend(tokens.iter().filter(|token| !token.is_symbol()).map(Word::of));
         Self { bits: words.iter().fold(0, |bits, word| bits | word.bit()), words }
     }
 
     pub fn len(&self) -> usize {
         self.words.len()
+    }
+
+    pub fn plain(&self) -> impl Iterator<Item = u32> {
+        self.words.iter().map(|word| word.plain)
     }
 
     pub fn find<'a>(&'a self, pattern: &'a Pattern) -> impl Iterator<Item = Occurrence> + 'a {
