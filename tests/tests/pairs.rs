@@ -169,6 +169,24 @@ fn an_allergy_counts_by_name_family_and_stated_cross_reaction() {
 }
 
 #[test]
+fn a_list_of_allergens_runs_on_past_foods_and_stops_at_what_is_taken() {
+    for list in ["tôm, penicillin", "gentamicin, beta lactam, hen", "β-lactam", "gentamicin, cefalexin, hải sản"]
+    {
+        assert_eq!(kinds("cefalexin", &format!("dị ứng {list}")), [Allergy], "{list}");
+    }
+    assert!(!kinds("cefalexin", "dị ứng tôm, đang dùng enalapril, ampicilin").contains(&Allergy));
+}
+
+#[test]
+fn a_disease_that_the_lexicon_lacks_is_kept_without_the_forms_labels() {
+    let header = "Giới tính: Nữ\nChẩn đoán hẹp eo động mạch chủ, suy tim độ 3\nMắc bệnh Kawasaki\nlời chúc tốt lành";
+    let review = reviewed(&INVENTED, &format!("{header}\n1. Zorvalon 25mg"), "");
+    let read = &review.notices[0].text;
+    assert!(["hẹp eo động mạch chủ", "suy tim độ 3", "kawasaki"].iter().all(|it| read.contains(it)), "{read}");
+    assert!(!["giới tính", "chẩn đoán", "lời chúc"].iter().any(|it| read.contains(it)), "{read}");
+}
+
+#[test]
 fn a_condition_counts_unless_the_drug_treats_or_causes_it() {
     assert_eq!(kinds("enalapril", "hẹp động mạch thận"), [Contraindication]);
     assert_eq!(kinds("enalapril", "lupus"), [Precaution]);

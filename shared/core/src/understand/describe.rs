@@ -1,19 +1,24 @@
 //! The patient that a turn describes.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use rust_decimal::Decimal;
 
 use super::cues::Cue;
 use super::measures::Measure;
 use super::pieces::{Kind, Parsed, Piece, Who};
+use crate::formulary::Named;
 use crate::formulary::search::terms::TermKind;
 use crate::patient::{Patient, Sex};
+use crate::text::Token;
 use crate::vocabulary::{Population, Section};
 
 /// In months. An age under it is a baby's, when the turn is about its mother.
 const YOUNGEST_MOTHER: u32 = 12 * 12;
 const LIGHTEST_MOTHER_KG: u32 = 30;
+/// More than any header lists; it bounds the work.
+const MOST_UNLISTED: usize = 24;
 
 #[derive(Debug, Default)]
 pub struct Described {
@@ -27,6 +32,7 @@ pub struct Described {
 /// With `only_a_patient`, the text asks nothing, so every disease in it is the patient's.
 pub fn describe(parsed: &mut Parsed, only_a_patient: bool) -> Described {
     let mut described = Described::default();
+    let clauses = if only_a_patient { clauses_of_disease(parsed) } else { Vec::new() };
     for index in 0..parsed.pieces.len() {
         let at = parsed.pieces[index].at.clone();
         let is_effect = parsed.follows(Cue::Causes, at.start, 1);
@@ -59,7 +65,7 @@ pub fn describe(parsed: &mut Parsed, only_a_patient: bool) -> Described {
             _ => {}
         }
     }
-    add_unlisted_conditions(parsed, &mut described.patient);
+    add_unlisted_conditions(parsed, clauses, &mut described.patient);
     add_figures(parsed, &mut described);
     described
 }
@@ -70,21 +76,58 @@ impl Who {
     }
 }
 
-/// After "tiền sử" or "mắc", words that the lexicon lacks are a disease all the same.
-fn add_unlisted_conditions(parsed: &Parsed, patient: &mut Patient) {
+/// The clauses that give no other fact: a disease that the lexicon lacks, or the stage or type of one that it has.
+fn clauses_of_disease(parsed: &Parsed) -> Vec<Range<usize>> {
+    let parts = |piece: &Piece| {
+        let token = &parsed.tokens[piece.at.start];
+        token.is_any(&[".", ";", "\n", ",", ":", "/", "(", ")", "+"]) || token.is("-") && !token.glued
+    };
+    let is_another_fact = |piece: &Piece| match &piece.kind {
+        Kind::Name { named, .. } => *named != Named::Foreign,
+        Kind::Figure => parsed
+            .measures
+            .iter()
+            .any(|it| it.at.contains(&piece.at.start) && !matches!(it.measure, Measure::Amount(..))),
+        kind => matches!(kind, Kind::Who(_)),
+    };
+    let is_unlisted = |piece: &Piece| match piece.kind {
+        Kind::Term(term) => !matches!(term.kind, TermKind::Condition | TermKind::Weak),
+        _ => !matches!(piece.kind, Kind::Filler | Kind::Symbol),
+    };
+    let clauses = parsed.pieces.split(parts).filter(|it| it.iter().any(is_unlisted) && !it.iter().any(is_another_fact));
+    let is_affirmed = |at: &Range<usize>| {
+        let denies = |token: &Token| token.is_any(&["khong", "ko", "chua", "het"]);
+        !parsed.tokens[at.clone()].iter().any(denies)
+            && !parsed.cued.iter().any(|cued| cued.cues.has(Cue::Allergy) && at.contains(&cued.at.start))
+    };
+    let is_a_name = |at: &Range<usize>| (2..=10).contains(&at.len()) && parsed.tokens[at.start].is_word();
+    clauses.map(span).filter(is_a_name).filter(is_affirmed).take(MOST_UNLISTED).collect()
+}
+
+/// Beside those clauses: after "tiền sử" or "mắc", words that the lexicon lacks are a disease all the same.
+fn add_unlisted_conditions(parsed: &Parsed, mut found: Vec<Range<usize>>, patient: &mut Patient) {
     let is_part = |piece: &Piece| match piece.kind {
         Kind::Term(term) => term.kind != TermKind::Point,
         _ => matches!(piece.kind, Kind::Word),
     };
     for run in parsed.pieces.chunk_by(|a, b| is_part(a) && is_part(b)).filter(|run| is_part(&run[0])) {
-        let at = run[0].at.start..run[run.len() - 1].at.end;
+        let at = span(run);
         let is_introduced = [Cue::History, Cue::Comorbid].iter().any(|cue| parsed.follows(*cue, at.start, 1));
-        let is_listed =
-            run.iter().any(|piece| matches!(piece.kind, Kind::Term(term) if term.kind == TermKind::Condition));
-        if is_introduced && !is_listed && (2..=8).contains(&at.len()) && !parsed.is_negated(at.start) {
-            patient.conditions.push(parsed.words(&at).to_lowercase());
+        let is_known = found.iter().any(|clause| clause.contains(&at.start))
+            || run.iter().any(|piece| matches!(piece.kind, Kind::Term(term) if term.kind == TermKind::Condition));
+        if is_introduced && !is_known && (2..=8).contains(&at.len()) && !parsed.is_negated(at.start) {
+            found.push(at);
         }
     }
+    for words in found.iter().take(MOST_UNLISTED).map(|at| parsed.words(at).to_lowercase()) {
+        if !patient.conditions.contains(&words) {
+            patient.conditions.push(words);
+        }
+    }
+}
+
+fn span(run: &[Piece]) -> Range<usize> {
+    run.first().map_or(0, |first| first.at.start)..run.last().map_or(0, |last| last.at.end)
 }
 
 fn follows_an_organ(parsed: &Parsed, index: usize) -> bool {

@@ -1,6 +1,8 @@
 //! What each name in a turn is: asked about, already taken, an allergy, or no drug at all.
 
-use super::cues::Cue;
+use std::ops::Range;
+
+use super::cues::{Cue, Cues};
 use super::pieces::{Kind, Parsed, Piece};
 use super::{Frame, UnknownDrug};
 use crate::clinical::classes;
@@ -78,17 +80,15 @@ fn take_allergies(parsed: &mut Parsed, roles: &mut Roles) {
     let cues = parsed.cued.iter().filter(|cued| cued.cues.has(Cue::Allergy));
     for cue in cues.map(|cued| cued.at.clone()).collect::<Vec<_>>() {
         let is_denied = parsed.is_negated(cue.start);
-        let mut next = allergen_from(parsed, cue.end);
+        let mut next = allergen_from(parsed, cue.end).or_else(|| later_item(parsed, cue.end));
         if next.is_none() && !is_denied {
             // With nothing that it is to, the allergy is what the question is about.
             let own = parsed.pieces.iter_mut().filter(|piece| cue.contains(&piece.at.start));
             own.for_each(|piece| piece.kind = Kind::Word);
         }
         while let Some(index) = next {
-            let goes_on = |piece: &&Piece| matches!(piece.kind, Kind::Word) || parsed.tokens[piece.at.start].is("-");
             let is_known = is_sure_name(&parsed.pieces[index]);
-            let more = if is_known { 0 } else { parsed.pieces[index + 1..].iter().take(2).take_while(goes_on).count() };
-            let at = parsed.pieces[index].at.start..parsed.pieces[index + more].at.end;
+            let (more, at) = allergen_at(parsed, index);
             if !is_denied {
                 roles.allergies.push(parsed.words(&at).to_owned());
                 if let (true, Kind::Name { named, .. }) = (is_known, &parsed.pieces[index].kind) {
@@ -108,11 +108,55 @@ fn take_allergies(parsed: &mut Parsed, roles: &mut Roles) {
                 joiner.is_some_and(|joiner| joiner.is(","))
                     && verb.is_some_and(|it| it.is_any(&["dung", "uong", "co", "lieu", "thi", "tiem"]))
             };
-            let is_a_class = |piece: &Piece| !classes::named_in(parsed.words(&piece.at)).is_empty();
-            let is_another = |piece: &Piece| (is_name(piece) || is_a_class(piece)) && !is_asked_about(piece);
-            next = allergen_from(parsed, at.end + 1).filter(|next| more_follow && is_another(&parsed.pieces[*next]));
+            let is_another = |next: &usize| names_an_allergen(parsed, *next) && !is_asked_about(&parsed.pieces[*next]);
+            next = allergen_from(parsed, at.end + 1).filter(|next| more_follow && is_another(next));
+            next = next.or_else(|| later_item(parsed, at.end));
         }
     }
+}
+
+/// How many more pieces the allergen that starts at this one takes, and its tokens.
+fn allergen_at(parsed: &Parsed, index: usize) -> (usize, Range<usize>) {
+    let goes_on = |piece: &&Piece| {
+        let first = &parsed.tokens[piece.at.start];
+        let is_hyphenated = first.glued && parsed.tokens[piece.at.start - 1].is("-") && !is_sure_name(piece);
+        matches!(piece.kind, Kind::Word) || first.is("-") || is_hyphenated
+    };
+    let reach = if is_sure_name(&parsed.pieces[index]) { 0 } else { 2 };
+    let more = parsed.pieces[index + 1..].iter().take(reach).take_while(goes_on).count();
+    (more, parsed.pieces[index].at.start..parsed.pieces[index + more].at.end)
+}
+
+fn names_a_class(parsed: &Parsed, index: usize) -> bool {
+    !classes::named_in(parsed.words(&allergen_at(parsed, index).1)).is_empty()
+}
+
+fn names_an_allergen(parsed: &Parsed, index: usize) -> bool {
+    is_name(&parsed.pieces[index]) || names_a_class(parsed, index)
+}
+
+/// Where nothing is asked, a list runs on past what is no drug: "dị ứng tôm, aspirin, sulfa".
+fn later_item(parsed: &Parsed, from: usize) -> Option<usize> {
+    let asks = parsed.cues.any(&[Cue::Can, Cue::Dose, Cue::HowMuch, Cue::Causes, Cue::WhichDrug, Cue::Compare])
+        || parsed.tokens.last().is_some_and(|last| last.is("?"))
+        || parsed.sections().next().is_some();
+    if asks {
+        return None;
+    }
+    let ends_the_list = |at: usize| {
+        let turns = |cues: Cues| cues.any(&[Cue::Taking, Cue::Together, Cue::Allergy, Cue::Absent, Cue::Has]);
+        parsed.tokens.get(at).is_none_or(|token| token.is_any(&[".", ";", "\n", "dung", "uong", "tiem", "ke", "don"]))
+            || parsed.cued.iter().any(|cued| cued.at.start == at && turns(cued.cues) && !parsed.tokens[at].is("+"))
+    };
+    let is_whole_item = |index: &usize| {
+        let end = allergen_at(parsed, *index).1.end;
+        let is_a_drug = is_sure_name(&parsed.pieces[*index]) || names_a_class(parsed, *index);
+        is_a_drug && parsed.tokens.get(end).is_none_or(|next| next.is_symbol() || next.is_any(&JOINERS))
+    };
+    let joiners = (from..from + LONGEST_LIST).take_while(|at| !ends_the_list(*at));
+    let mut items =
+        joiners.filter(|at| parsed.tokens[*at].is_any(&JOINERS)).filter_map(|at| allergen_from(parsed, at + 1));
+    items.find(is_whole_item)
 }
 
 fn allergen_from(parsed: &Parsed, start: usize) -> Option<usize> {
@@ -124,7 +168,7 @@ fn allergen_from(parsed: &Parsed, start: usize) -> Option<usize> {
     let looks_foreign = first.marks.is_empty() && first.text.len() >= 4;
     match parsed.pieces[index].kind {
         Kind::Name { .. } => Some(index),
-        Kind::Word => (names_a_kind || looks_foreign).then_some(index),
+        Kind::Word => (names_a_kind || looks_foreign || names_a_class(parsed, index)).then_some(index),
         Kind::Term(term) => (term.kind == TermKind::Plain && (names_a_kind || looks_foreign)).then_some(index),
         _ => None,
     }

@@ -132,9 +132,9 @@ fn write(
     let mut facts = sheet.patient.clone();
     let mut unread = Vec::new();
     for line in &sheet.loose {
-        match crate::understand::read_patient(formulary, line)?.is_unknown() {
-            true => unread.push(line.as_str()),
-            false => facts.push(line.clone()),
+        match patient::is_described_in(formulary, line)? {
+            true => facts.push(line.clone()),
+            false => unread.push(line.as_str()),
         }
     }
     let patient = with_header(patient::read(formulary, &facts)?);
