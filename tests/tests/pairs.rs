@@ -174,6 +174,8 @@ fn a_list_of_allergens_runs_on_past_foods_and_stops_at_what_is_taken() {
     {
         assert_eq!(kinds("cefalexin", &format!("dị ứng {list}")), [Allergy], "{list}");
     }
+    assert_eq!(kinds("diclofenac", "dị ứng kháng viêm NSAID"), [Allergy]);
+    assert_eq!(kinds("mesalazin", "dị ứng 5-ASA"), [Allergy]);
     assert!(!kinds("cefalexin", "dị ứng tôm, đang dùng enalapril, ampicilin").contains(&Allergy));
 }
 

@@ -117,22 +117,27 @@ fn take_allergies(parsed: &mut Parsed, roles: &mut Roles) {
 
 /// How many more pieces the allergen that starts at this one takes, and its tokens.
 fn allergen_at(parsed: &Parsed, index: usize) -> (usize, Range<usize>) {
-    let goes_on = |piece: &&Piece| {
-        let first = &parsed.tokens[piece.at.start];
-        let is_hyphenated = first.glued && parsed.tokens[piece.at.start - 1].is("-") && !is_sure_name(piece);
-        matches!(piece.kind, Kind::Word) || first.is("-") || is_hyphenated
-    };
-    let reach = if is_sure_name(&parsed.pieces[index]) { 0 } else { 2 };
-    let more = parsed.pieces[index + 1..].iter().take(reach).take_while(goes_on).count();
+    let goes_on = |piece: &&Piece| matches!(piece.kind, Kind::Word) || parsed.tokens[piece.at.start].is("-");
+    let words = parsed.pieces[index + 1..].iter().take(2).take_while(goes_on).count();
+    let more = if is_sure_name(&parsed.pieces[index]) { 0 } else { words.max(class_at(parsed, index).unwrap_or(0)) };
     (more, parsed.pieces[index].at.start..parsed.pieces[index + more].at.end)
 }
 
-fn names_a_class(parsed: &Parsed, index: usize) -> bool {
-    !classes::named_in(parsed.words(&allergen_at(parsed, index).1)).is_empty()
+/// How many more pieces it takes to name a class: "β-lactam", "kháng viêm NSAID".
+fn class_at(parsed: &Parsed, index: usize) -> Option<usize> {
+    let is_part = |piece: &&Piece| match piece.kind {
+        Kind::Word | Kind::Term(_) | Kind::Figure => true,
+        Kind::Name { named: Named::Drug(_), .. } => parsed.tokens[piece.at.start].glued,
+        Kind::Name { .. } => true,
+        _ => parsed.tokens[piece.at.start].is("-"),
+    };
+    let start = parsed.pieces[index].at.start;
+    let mut parts = parsed.pieces[index..].iter().take(3).take_while(is_part);
+    parts.position(|last| !classes::named_in(parsed.words(&(start..last.at.end))).is_empty())
 }
 
 fn names_an_allergen(parsed: &Parsed, index: usize) -> bool {
-    is_name(&parsed.pieces[index]) || names_a_class(parsed, index)
+    is_name(&parsed.pieces[index]) || class_at(parsed, index).is_some()
 }
 
 /// Where nothing is asked, a list runs on past what is no drug: "dị ứng tôm, aspirin, sulfa".
@@ -150,7 +155,7 @@ fn later_item(parsed: &Parsed, from: usize) -> Option<usize> {
     };
     let is_whole_item = |index: &usize| {
         let end = allergen_at(parsed, *index).1.end;
-        let is_a_drug = is_sure_name(&parsed.pieces[*index]) || names_a_class(parsed, *index);
+        let is_a_drug = is_sure_name(&parsed.pieces[*index]) || class_at(parsed, *index).is_some();
         is_a_drug && parsed.tokens.get(end).is_none_or(|next| next.is_symbol() || next.is_any(&JOINERS))
     };
     let joiners = (from..from + LONGEST_LIST).take_while(|at| !ends_the_list(*at));
@@ -168,7 +173,8 @@ fn allergen_from(parsed: &Parsed, start: usize) -> Option<usize> {
     let looks_foreign = first.marks.is_empty() && first.text.len() >= 4;
     match parsed.pieces[index].kind {
         Kind::Name { .. } => Some(index),
-        Kind::Word => (names_a_kind || looks_foreign || names_a_class(parsed, index)).then_some(index),
+        _ if class_at(parsed, index).is_some() => Some(index),
+        Kind::Word => (names_a_kind || looks_foreign).then_some(index),
         Kind::Term(term) => (term.kind == TermKind::Plain && (names_a_kind || looks_foreign)).then_some(index),
         _ => None,
     }
