@@ -13,7 +13,21 @@ import unittest
 import zlib
 from pathlib import Path
 
-from servers import DEMO, answering, aws, create_table, down, duocthu, hung, moto, pack_of, qdrant, scripted_model
+from servers import (
+    DEMO,
+    answering,
+    aws,
+    call,
+    create_table,
+    down,
+    duocthu,
+    hung,
+    moto,
+    pack_of,
+    qdrant,
+    scripted_model,
+    serve,
+)
 
 # Only the embeddings can lead from these words to gout.
 LAY_QUESTION = "Bị sưng khớp ngón cái lúc nửa đêm thì dùng thuốc gì?"
@@ -101,6 +115,19 @@ class Search(unittest.TestCase):
                 self.assertEqual(self.ask("Thuốc nào điều trị gút?", **fault), (["colchicin"], True), fault)
             self.assertEqual(self.index(DUOCTHU_PACK=other_pack)["replaced"], old["collection"])
             self.assertFalse(self.ask("Thuốc nào điều trị gút?", DUOCTHU_PACK=other_pack)[1])
+
+    def test_a_changed_key_is_read_again_after_a_search_fails(self):
+        with moto() as services, qdrant("new-key") as locked:
+            secrets = aws("secretsmanager", services)
+            secrets.create_secret(Name="qdrant", SecretString="old-key")
+            self.env |= {"DUOCTHU_QDRANT_URL": locked.url, "DUOCTHU_QDRANT_KEY_SECRET": "qdrant", "AWS_ENDPOINT_URL_SECRETS_MANAGER": services.url}
+            self.index(DUOCTHU_QDRANT_KEY="new-key")
+            with serve(self.env) as server:
+                before = call(f"{server.url}/v1/chat", {"message": LAY_QUESTION})
+                secrets.put_secret_value(SecretId="qdrant", SecretString="new-key")
+                after = call(f"{server.url}/v1/chat", {"message": LAY_QUESTION})
+        self.assertIn("semantic_search_unavailable", [notice["code"] for notice in before["notices"]])
+        self.assertIn("colchicin", after["drugs"])
 
     def test_doctor_tries_every_service_and_says_how_to_mend_each(self):
         with moto() as services, qdrant("the-key") as locked, scripted_model("faithful") as model, down() as refusing:

@@ -3,9 +3,9 @@
 use async_trait::async_trait;
 use aws_sdk_bedrockruntime::config::retry::RetryConfig;
 use aws_sdk_bedrockruntime::config::timeout::TimeoutConfig;
-use aws_sdk_bedrockruntime::error::{BuildError, ProvideErrorMetadata, SdkError};
+use aws_sdk_bedrockruntime::error::BuildError;
+use aws_sdk_bedrockruntime::operation::converse::ConverseOutput;
 use aws_sdk_bedrockruntime::operation::converse::builders::ConverseFluentBuilder;
-use aws_sdk_bedrockruntime::operation::converse::{ConverseError, ConverseOutput};
 use aws_sdk_bedrockruntime::types::{
     CachePointBlock, CachePointType, ContentBlock, ConversationRole, InferenceConfiguration, JsonSchemaDefinition,
     Message, OutputConfig, OutputFormat, OutputFormatStructure, OutputFormatType, SpecificToolChoice, StopReason,
@@ -16,7 +16,7 @@ use aws_smithy_types::{Document, Number};
 use duocthu_core::ports::{Completion, LanguageModel, ModelError, Prompt};
 use serde_json::Value;
 
-use crate::model_faults::{by_status, root_cause};
+use crate::model_faults::of_bedrock;
 use crate::model_options::{JsonWay, ModelOptions};
 
 pub struct BedrockModel {
@@ -29,15 +29,14 @@ pub struct BedrockModel {
 
 impl BedrockModel {
     pub fn new(client: Client, model_id: &str, options: ModelOptions) -> Self {
-        let is_claude = model_id.contains("anthropic.");
-        let effort = options.effort.or_else(|| is_claude.then(|| "low".to_owned()));
+        let effort = options.effort.or_else(|| takes_effort(model_id).then(|| "low".to_owned()));
         Self {
             client,
             model_id: model_id.to_owned(),
             // Several models, the default one among them, are reported to refuse a request that holds a schema.
             json: options.json.unwrap_or(JsonWay::Prompt),
             effort: effort.filter(|effort| effort != "none"),
-            cache: options.cache.unwrap_or(is_claude),
+            cache: options.cache.unwrap_or_else(|| takes_cache(model_id)),
         }
     }
 
@@ -70,8 +69,18 @@ impl LanguageModel for BedrockModel {
         let one_attempt = Config::builder()
             .retry_config(RetryConfig::disabled())
             .timeout_config(TimeoutConfig::builder().operation_timeout(prompt.timeout).build());
-        completion(&request.customize().config_override(one_attempt).send().await.map_err(fault)?)
+        completion(&request.customize().config_override(one_attempt).send().await.map_err(of_bedrock)?)
     }
+}
+
+/// Bedrock refuses the whole request if a model has no prompt cache, as Claude 3 has none.
+fn takes_cache(model_id: &str) -> bool {
+    model_id.contains("anthropic.") && !model_id.contains("claude-3")
+}
+
+/// So it does if a model has no effort: Haiku, and any Claude before 4.6.
+fn takes_effort(model_id: &str) -> bool {
+    takes_cache(model_id) && !["haiku", "-4-2025", "-4-1-", "-4-5"].iter().any(|older| model_id.contains(older))
 }
 
 fn text_format(prompt: &Prompt) -> Result<OutputFormat, BuildError> {
@@ -108,21 +117,6 @@ fn completion(output: &ConverseOutput) -> Result<Completion, ModelError> {
     Ok(Completion { text, input_tokens, output_tokens })
 }
 
-fn fault(error: SdkError<ConverseError>) -> ModelError {
-    match &error {
-        SdkError::ServiceError(service) => {
-            let said = [service.err().code(), service.err().message()].into_iter().flatten().collect::<Vec<_>>();
-            by_status(service.raw().status().as_u16(), &said.join(": "))
-        }
-        SdkError::ConstructionFailure(_) => ModelError::Refused(root_cause(&error)),
-        // Neither a timeout nor a lost connection: there are no credentials, or no region.
-        SdkError::DispatchFailure(failure) if failure.is_other() && failure.as_other().is_none() => {
-            ModelError::Refused(root_cause(&error))
-        }
-        _ => ModelError::Transient(root_cause(&error)),
-    }
-}
-
 fn document(value: Value) -> Document {
     match value {
         Value::Null => Document::Null,
@@ -144,5 +138,25 @@ fn json(document: &Document) -> Value {
         Document::String(text) => text.as_str().into(),
         Document::Array(items) => items.iter().map(json).collect(),
         Document::Object(fields) => Value::Object(fields.iter().map(|(key, it)| (key.clone(), json(it))).collect()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_model_is_sent_only_the_options_that_it_takes() {
+        for (model_id, effort, cache) in [
+            ("anthropic.claude-sonnet-5", true, true),
+            ("global.anthropic.claude-sonnet-4-6", true, true),
+            ("global.anthropic.claude-haiku-4-5-20251001-v1:0", false, true),
+            ("apac.anthropic.claude-sonnet-4-20250514-v1:0", false, true),
+            ("jp.anthropic.claude-sonnet-4-5-20250929-v1:0", false, true),
+            ("anthropic.claude-3-5-sonnet-20240620-v1:0", false, false),
+            ("amazon.nova-lite-v1:0", false, false),
+        ] {
+            assert_eq!((takes_effort(model_id), takes_cache(model_id)), (effort, cache), "{model_id}");
+        }
     }
 }

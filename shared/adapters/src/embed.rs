@@ -4,13 +4,12 @@ use std::time::Duration;
 
 use aws_config::SdkConfig;
 use aws_config::retry::RetryConfig;
-use aws_sdk_bedrockruntime::error::SdkError;
 use duocthu_core::ports::ModelError;
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::aws::causes;
-use crate::http;
+use crate::model_faults::of_bedrock;
+use crate::openai::{EMBEDDINGS, Server};
 
 /// Cohere's limits on Bedrock, which refuses a longer text in spite of `truncate`.
 pub const MOST_TEXTS: usize = 96;
@@ -18,7 +17,7 @@ const MOST_CHARS: usize = 2_048;
 
 pub enum Embedder {
     Cohere { client: aws_sdk_bedrockruntime::Client, model_id: String },
-    OpenAi { base_url: String, model: String, key: Option<String> },
+    OpenAi { server: Server, model: String },
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -41,7 +40,7 @@ impl Embedder {
         let call = async {
             match self {
                 Self::Cohere { client, model_id } => cohere(client, model_id, &texts, purpose).await,
-                Self::OpenAi { base_url, model, key } => openai(base_url, model, key.as_deref(), &texts).await,
+                Self::OpenAi { server, model } => openai(server, model, &texts, timeout).await,
             }
         };
         let late = |_| ModelError::Transient(format!("no embedding within {} ms", timeout.as_millis()));
@@ -83,16 +82,13 @@ async fn cohere(
     let truncate = if model_id.contains("-v3") { "END" } else { "RIGHT" };
     let body = json!({"texts": texts, "input_type": input_type, "truncate": truncate}).to_string();
     let call = client.invoke_model().model_id(model_id).content_type("application/json").accept("application/json");
-    let output = call.body(body.into_bytes().into()).send().await.map_err(|error| match &error {
-        SdkError::ServiceError(refusal) => failure(refusal.raw().status().as_u16(), causes(&error)),
-        _ => ModelError::Transient(causes(&error)),
-    })?;
+    let output = call.body(body.into_bytes().into()).send().await.map_err(of_bedrock)?;
     let answer: Answer = serde_json::from_slice(output.body.as_ref()).map_err(malformed)?;
     let (Embeddings::Floats(vectors) | Embeddings::ByType { float: vectors }) = answer.embeddings;
     Ok(vectors)
 }
 
-async fn openai(base_url: &str, model: &str, key: Option<&str>, texts: &[&str]) -> Result<Vectors, ModelError> {
+async fn openai(server: &Server, model: &str, texts: &[&str], timeout: Duration) -> Result<Vectors, ModelError> {
     #[derive(Deserialize)]
     struct Answer {
         data: Vec<Row>,
@@ -104,26 +100,10 @@ async fn openai(base_url: &str, model: &str, key: Option<&str>, texts: &[&str]) 
         embedding: Vec<f32>,
     }
 
-    let has_path = base_url.split('/').count() > 3;
-    let url = format!("{base_url}{}/embeddings", if has_path { "" } else { "/v1" });
-    let mut request = http::client().map_err(ModelError::Refused)?.post(url);
-    if let Some(key) = key {
-        request = request.bearer_auth(key);
-    }
-    let lost = |error: reqwest::Error| ModelError::Transient(causes(&error));
-    let response = request.json(&json!({"model": model, "input": texts})).send().await.map_err(lost)?;
-    let status = response.status();
-    if !status.is_success() {
-        // The body may repeat the question, which must stay out of the logs.
-        return Err(failure(status.as_u16(), format!("the embedding server answered {status}")));
-    }
-    let mut answer: Answer = serde_json::from_slice(&response.bytes().await.map_err(lost)?).map_err(malformed)?;
+    let reply = server.post(&EMBEDDINGS, &json!({"model": model, "input": texts}), timeout).await?;
+    let mut answer: Answer = serde_json::from_slice(&reply).map_err(malformed)?;
     answer.data.sort_by_key(|row| row.index);
     Ok(answer.data.into_iter().map(|row| row.embedding).collect())
-}
-
-fn failure(status: u16, cause: String) -> ModelError {
-    if matches!(status, 408 | 429 | 500..) { ModelError::Transient(cause) } else { ModelError::Refused(cause) }
 }
 
 fn malformed(error: serde_json::Error) -> ModelError {

@@ -5,10 +5,10 @@ pub struct ModelOptions {
     /// How the model is held to JSON [default: prompt on Bedrock, schema elsewhere]
     #[arg(id = "model_json", long = "model-json", env = "DUOCTHU_MODEL_JSON", value_name = "WAY")]
     pub json: Option<JsonWay>,
-    /// How long the model may reason; `none` sends no effort [default: low for Claude on Bedrock, else none]
+    /// How long the model may reason; `none` sends no effort [default: low on Bedrock for a Claude that takes it]
     #[arg(long = "model-effort", env = "DUOCTHU_MODEL_EFFORT", value_parser = ["none", "low", "medium", "high"])]
     pub effort: Option<String>,
-    /// Ask Bedrock to cache each task's fixed prompt [default: true for Claude]
+    /// Ask Bedrock to cache each task's fixed prompt [default: true for Claude 4 and later]
     #[arg(long = "model-cache", env = "DUOCTHU_MODEL_CACHE", value_name = "BOOL")]
     pub cache: Option<bool>,
 }

@@ -12,10 +12,10 @@ use crate::aws::{self, Signed};
 use crate::bedrock::BedrockModel;
 use crate::dynamodb::DynamoStore;
 use crate::embed::Embedder;
-use crate::openai::OpenAiModel;
+use crate::openai::{OpenAiModel, Server};
 use crate::qdrant::{Key, QdrantSearch};
 use crate::settings::ModelName;
-use crate::{Settings, SettingsError, http};
+use crate::{Settings, SettingsError};
 
 /// How Bedrock's cross-region inference profiles begin.
 const GEOGRAPHIES: [&str; 9] = ["global", "apac", "us", "us-gov", "eu", "jp", "au", "ca", "in"];
@@ -58,8 +58,7 @@ impl<'a> Services<'a> {
             }
             ModelName::OpenAi(model) => {
                 let url = model_url.as_ref().ok_or_else(|| SettingsError(format!("{name} needs DUOCTHU_MODEL_URL")))?;
-                let client = http::client().map_err(SettingsError)?;
-                Ok(Arc::new(OpenAiModel::new(client, url, model, model_key.as_deref(), model_options.clone())))
+                Ok(Arc::new(OpenAiModel::new(Server::new(url, model_key.as_deref()), model, model_options.clone())))
             }
         }
     }
@@ -92,12 +91,12 @@ impl<'a> Services<'a> {
             }
             ModelName::OpenAi(model) => {
                 // The chat server's key goes to no other server.
-                let (base_url, key) = match (&search.embedding_url, model_url) {
+                let (url, key) = match (&search.embedding_url, model_url) {
                     (Some(url), _) => (url, search.embedding_key.as_ref()),
                     (None, Some(url)) => (url, search.embedding_key.as_ref().or(model_key.as_ref())),
                     (None, None) => return Err(SettingsError(format!("openai:{model} needs DUOCTHU_EMBEDDING_URL"))),
                 };
-                Ok(Embedder::OpenAi { base_url: base_url.clone(), model: model.clone(), key: key.cloned() })
+                Ok(Embedder::OpenAi { server: Server::new(url, key.map(String::as_str)), model: model.clone() })
             }
         }
     }

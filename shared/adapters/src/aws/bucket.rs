@@ -59,7 +59,7 @@ impl Bucket {
         match response.status() {
             status if status.is_success() => Ok(Some(etag(&response))),
             // An attempt whose answer was lost makes its own retry fail the condition.
-            StatusCode::PRECONDITION_FAILED | StatusCode::CONFLICT => {
+            StatusCode::PRECONDITION_FAILED => {
                 Ok(self.get(key).await?.filter(|found| found.bytes == body).map(|found| found.etag))
             }
             _ => Err(AwsError::refusal(&format!("cannot write s3://{}/{key}", self.name), response).await),

@@ -103,7 +103,8 @@ impl Signed {
     }
 
     pub(super) async fn send(&self, call: &Call<'_>) -> Result<Response, AwsError> {
-        let passing = |status: StatusCode| status.is_server_error() || status == StatusCode::TOO_MANY_REQUESTS;
+        // S3 asks for a retry after the 409 of two writes at once, and Lambda's passes when an update ends.
+        let passing = |status: StatusCode| matches!(status.as_u16(), 409 | 429 | 500..);
         for attempt in 1..ATTEMPTS {
             match self.attempt(call).await {
                 Ok(response) if !passing(response.status()) => return Ok(response),

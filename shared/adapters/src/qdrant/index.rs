@@ -35,7 +35,7 @@ impl QdrantSearch {
     pub async fn index(&self, progress: &(dyn Fn(usize, usize) + Sync)) -> Result<Indexed, SearchError> {
         let pieces = pieces::of(&self.formulary).map_err(|error| SearchError(error.to_string()))?;
         let first = pieces.first().ok_or_else(|| SearchError("the pack has no passage to index".into()))?;
-        let (client, alias, stamp) = (self.client().await?, &self.settings.qdrant_alias, self.stamp());
+        let (client, alias, stamp) = (&self.client().await?, &self.settings.qdrant_alias, self.stamp());
         // The name follows from the content, so whatever the collection holds already is right.
         let content = pieces.iter().flat_map(|piece| [piece.passage.id.as_str(), &piece.text]);
         let collection = format!("{alias}_{}", pieces::digest(content.chain([stamp.as_str()])));

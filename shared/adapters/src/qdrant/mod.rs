@@ -7,7 +7,7 @@ mod index;
 mod pieces;
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -15,7 +15,6 @@ use duocthu_core::formulary::Formulary;
 use duocthu_core::ports::{SearchError, SemanticHit, SemanticQuery, SemanticSearch};
 use qdrant_client::qdrant::{Condition, Filter, QueryPointsBuilder, ScrollPointsBuilder, Value};
 use qdrant_client::{Qdrant, QdrantError};
-use tokio::sync::OnceCell;
 
 pub use index::Indexed;
 
@@ -40,13 +39,14 @@ pub struct QdrantSearch {
     settings: SearchSettings,
     url: String,
     key: Key,
-    /// Made on first use: a cold start doesn't wait for the secret, and a failure to read it isn't for good.
-    client: OnceCell<Qdrant>,
+    /// Made on first use, so that a cold start doesn't wait for the secret. A failed search drops it: the key may have
+    /// been changed, or the connection may have died in silence while the function was frozen.
+    client: Mutex<Option<Qdrant>>,
 }
 
 impl QdrantSearch {
     pub fn new(formulary: Arc<Formulary>, embedder: Embedder, settings: &SearchSettings, url: &str, key: Key) -> Self {
-        Self { formulary, embedder, settings: settings.clone(), url: url.into(), key, client: OnceCell::new() }
+        Self { formulary, embedder, settings: settings.clone(), url: url.into(), key, client: Mutex::default() }
     }
 
     pub fn embedder(&self) -> &Embedder {
@@ -61,18 +61,23 @@ impl QdrantSearch {
         self.passage_of(&point.payload).map(drop)
     }
 
-    async fn client(&self) -> Result<&Qdrant, SearchError> {
-        let connect = || async {
-            let key = match &self.key {
-                Key::Given(key) => key.clone(),
-                Key::Secret(aws, name) => Some(aws.secret(name).await.map_err(|error| SearchError(error.0))?),
-            };
-            // The version check blocks, and prints to standard output.
-            let mut config = Qdrant::from_url(&self.url).skip_compatibility_check().api_key(key).timeout(CALL_TIMEOUT);
-            config.set_pool_size(1);
-            config.build().map_err(failure)
+    async fn client(&self) -> Result<Qdrant, SearchError> {
+        if let Some(client) = self.kept_client().clone() {
+            return Ok(client);
+        }
+        let key = match &self.key {
+            Key::Given(key) => key.clone(),
+            Key::Secret(aws, name) => Some(aws.secret(name).await.map_err(|error| SearchError(error.0))?),
         };
-        self.client.get_or_try_init(connect).await
+        // The version check blocks, and prints to standard output.
+        let mut config = Qdrant::from_url(&self.url).skip_compatibility_check().api_key(key).timeout(CALL_TIMEOUT);
+        config.set_pool_size(1);
+        let client = config.build().map_err(failure)?;
+        Ok(self.kept_client().get_or_insert(client).clone())
+    }
+
+    fn kept_client(&self) -> MutexGuard<'_, Option<Qdrant>> {
+        self.client.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn stamp(&self) -> String {
@@ -128,7 +133,8 @@ impl SemanticSearch for QdrantSearch {
     async fn search(&self, query: &SemanticQuery<'_>) -> Result<Vec<SemanticHit>, SearchError> {
         let timeout = self.settings.qdrant_timeout_ms;
         let late = |_| SearchError(format!("no answer within {} ms", timeout.as_millis()));
-        tokio::time::timeout(timeout, self.nearest(query)).await.map_err(late)?
+        let hits = tokio::time::timeout(timeout, self.nearest(query)).await.map_err(late).flatten();
+        hits.inspect_err(|_| *self.kept_client() = None)
     }
 }
 

@@ -137,23 +137,14 @@ impl Tally {
         }
     }
 
-    pub fn played(&self) -> u32 {
-        self.cases.saturating_sub(self.skipped)
-    }
-
-    /// Of the cases that were played.
-    pub fn right_share(&self) -> f64 {
-        f64::from(self.right) / f64::from(self.played().max(1))
-    }
-
     fn failures(&self, min_right: f64) -> Vec<String> {
-        let (played, least) = (self.played(), min_right * 100.0);
+        let (played, least) = (self.cases.saturating_sub(self.skipped), min_right * 100.0);
         let checks = [
             (self.cases == 0, "there are no cases".to_owned()),
             (self.wrong > 0, format!("{} wrong", self.wrong)),
             (self.skipped * 2 > self.cases, format!("over half skipped ({} of {})", self.skipped, self.cases)),
             (
-                played > 0 && self.right_share() < min_right,
+                played > 0 && f64::from(self.right) / f64::from(played) < min_right,
                 format!("{} of {played} right, under {least:.0}%", self.right),
             ),
         ];

@@ -5,11 +5,12 @@ mod probe;
 mod session;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 pub use probe::{ProbeFailure, probe};
-pub use session::{MOST_CALLS, Session};
+pub use session::Session;
 
-use crate::ports::LanguageModel;
+use crate::ports::{LanguageModel, Prompt};
 
 #[derive(Clone)]
 pub struct Models {
@@ -46,6 +47,13 @@ pub struct Task {
     pub system: &'static str,
     pub schema: &'static str,
     pub max_tokens: u32,
+}
+
+impl Task {
+    fn prompt(&self, user: String, timeout: Duration) -> Prompt {
+        let Self { name, system, schema, max_tokens, .. } = *self;
+        Prompt { task: name, system, schema, user, max_tokens, timeout }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -5,11 +5,10 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 
 use super::{Models, Role, output};
-use crate::ports::{ModelError, Prompt};
+use crate::ports::ModelError;
 use crate::wording::model::{JUDGING, PROBE_SENTENCE};
 
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{cause}. {mend}")]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ProbeFailure {
     pub cause: String,
     pub mend: &'static str,
@@ -21,15 +20,7 @@ pub async fn probe(models: &Models, role: Role, timeout: Duration) -> Result<Dur
         "passages": [{"n": 1, "text": PROBE_SENTENCE}],
         "claims": [{"n": 1, "text": PROBE_SENTENCE, "passages": [1]}],
     });
-    let (task, user) = (&*JUDGING, data.to_string());
-    let prompt = Prompt {
-        task: task.name,
-        system: task.system,
-        schema: task.schema,
-        user,
-        max_tokens: task.max_tokens,
-        timeout,
-    };
+    let prompt = JUDGING.prompt(data.to_string(), timeout);
     let started = Instant::now();
     let reply = tokio::time::timeout(timeout, models.of(role).complete(&prompt)).await;
     let reply = reply.unwrap_or_else(|_| Err(ModelError::Transient(format!("no reply in {} ms", timeout.as_millis()))));
@@ -49,6 +40,13 @@ fn mend(error: &ModelError) -> &'static str {
     match error {
         ModelError::Transient(_) if says(&["http 429"]) => "Try again later, or raise the model's quota",
         ModelError::Transient(_) => "Check that the model's server is up, and DUOCTHU_MODEL_URL or the AWS region",
+        ModelError::Refused(_) if says(&["on-demand throughput"]) => {
+            "This region serves the model only through others. Choose another, or put `global.` or `apac.` before its id \
+             and set DUOCTHU_ALLOW_CROSS_REGION=true"
+        }
+        ModelError::Refused(_) if says(&["marketplace", "use case"]) => {
+            "Call the model once in Bedrock's console, as a user who may accept its Marketplace terms and fill in its form"
+        }
         ModelError::Refused(_) if says(&["http 401", "http 403", "credential", "identity"]) => {
             "Check the AWS credentials and their right to bedrock:InvokeModel on this model, or DUOCTHU_MODEL_KEY"
         }
@@ -57,5 +55,22 @@ fn mend(error: &ModelError) -> &'static str {
              DUOCTHU_MODEL_EFFORT=none and DUOCTHU_MODEL_CACHE=false, which every model takes"
         }
         ModelError::Malformed(_) => "Set DUOCTHU_MODEL_JSON to schema or tool, or choose a stronger model",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_usual_refusals_of_a_first_call_each_get_their_own_advice() {
+        for (cause, advice) in [
+            ("HTTP 400 ValidationException: a.b with on-demand throughput isn't supported", "ALLOW_CROSS_REGION"),
+            ("HTTP 403 AccessDeniedException: not authorized for aws-marketplace:Subscribe", "Marketplace terms"),
+            ("HTTP 404 ResourceNotFoundException: use case details have not been submitted", "its form"),
+            ("HTTP 403 AccessDeniedException", "bedrock:InvokeModel"),
+        ] {
+            assert!(mend(&ModelError::Refused(cause.into())).contains(advice), "{cause}");
+        }
     }
 }

@@ -10,7 +10,7 @@ use super::{Models, Role, Task, Vote, output};
 use crate::ports::{ModelError, Prompt, Trace};
 use crate::reply::{Reason, Stage, Usage};
 
-pub const MOST_CALLS: u32 = 8;
+const MOST_CALLS: u32 = 8;
 /// The pause before each further try of a call that was throttled or lost.
 const BACKOFF: [Duration; 2] = [Duration::from_millis(200), Duration::from_millis(600)];
 /// A call may take this long, or half of the time left if that is more, so that a hung one leaves time for another.
@@ -69,8 +69,7 @@ impl<'a> Session<'a> {
     /// Every try is charged. A transient fault is tried twice more, and unusable output once more.
     pub async fn ask<T: DeserializeOwned>(&self, task: &Task, data: &(impl Serialize + Sync)) -> Result<T, Reason> {
         let user = serde_json::to_string(data).map_err(|_| Reason::MalformedOutput)?;
-        let Task { name, system, schema, max_tokens, .. } = *task;
-        let mut prompt = Prompt { task: name, system, schema, user, max_tokens, timeout: Duration::ZERO };
+        let mut prompt = task.prompt(user, Duration::ZERO);
         let mut pauses = BACKOFF.iter();
         let mut was_malformed = false;
         loop {
@@ -79,7 +78,7 @@ impl<'a> Session<'a> {
                 Ok(value) => return Ok(value),
                 Err(error) => error,
             };
-            self.spent().trace.faults.push(format!("{name}: {error}"));
+            self.spent().trace.faults.push(format!("{}: {error}", task.name));
             match (error, pauses.next()) {
                 (ModelError::Malformed(_), _) if was_malformed => return Err(Reason::MalformedOutput),
                 (ModelError::Malformed(_), _) => was_malformed = true,

@@ -1,11 +1,14 @@
 //! What an operator can set, by flag or by `DUOCTHU_*` variable.
 
-use std::fmt;
-use std::str::FromStr;
+mod values;
+
 use std::time::Duration;
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, value_parser};
 use duocthu_core::model::Vote;
+
+pub use values::{ModelName, share, web_address};
+use values::{millis, vote, yes_or_no};
 
 use crate::model_options::ModelOptions;
 use crate::telemetry::Namespace;
@@ -137,67 +140,6 @@ impl Settings {
 pub fn ignoring_empty_variables(command: clap::Command) -> clap::Command {
     let is_empty = |arg: &clap::Arg| arg.get_env().and_then(std::env::var_os).is_some_and(|value| value.is_empty());
     command.mut_args(|arg| if is_empty(&arg) { arg.env(None) } else { arg }).mut_subcommands(ignoring_empty_variables)
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum ModelName {
-    Bedrock(String),
-    OpenAi(String),
-}
-
-impl FromStr for ModelName {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match text.trim().split_once(':') {
-            Some(("bedrock", id)) if !id.is_empty() => Ok(Self::Bedrock(id.into())),
-            Some(("openai", name)) if !name.is_empty() => Ok(Self::OpenAi(name.into())),
-            _ => Err("write bedrock:MODEL_ID or openai:MODEL"),
-        }
-    }
-}
-
-impl fmt::Display for ModelName {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Bedrock(id) => write!(formatter, "bedrock:{id}"),
-            Self::OpenAi(name) => write!(formatter, "openai:{name}"),
-        }
-    }
-}
-
-pub fn web_address(text: &str) -> Result<String, &'static str> {
-    let address = text.trim().trim_end_matches('/');
-    match address.split_once("://") {
-        Some(("http" | "https", rest)) if !rest.is_empty() && !rest.contains(char::is_whitespace) => Ok(address.into()),
-        _ => Err("write an address that starts with http:// or https://"),
-    }
-}
-
-pub fn share(text: &str) -> Result<f64, &'static str> {
-    text.trim().parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("write a number from 0 to 1, as in 0.95")
-}
-
-fn millis(text: &str) -> Result<Duration, &'static str> {
-    let millis = text.trim().parse().ok().filter(|millis| (1..=3_600_000).contains(millis));
-    millis.map(Duration::from_millis).ok_or("write whole milliseconds, from 1 to 3600000")
-}
-
-fn vote(text: &str) -> Result<Vote, &'static str> {
-    match text.trim() {
-        "majority" => Ok(Vote::Majority),
-        "any" => Ok(Vote::Any),
-        _ => Err("write majority or any"),
-    }
-}
-
-/// Strict, since a misspelt "no" must not send questions abroad or into a log.
-fn yes_or_no(text: &str) -> Result<bool, &'static str> {
-    match text.trim().to_lowercase().as_str() {
-        "true" | "yes" | "on" | "1" => Ok(true),
-        "false" | "no" | "off" | "0" => Ok(false),
-        _ => Err("write true or false"),
-    }
 }
 
 #[cfg(test)]
