@@ -26,12 +26,15 @@ Parameters:
     Default: none
     AllowedValues: [none, apac, jp, au, eu, us, global]
   ModelJson: {Type: String, Default: prompt, AllowedValues: [prompt, schema, tool]}
+  ModelEffort: {Description: Empty chooses by the model, Type: String, Default: "", AllowedValues: ["", none, low, medium, high]}
+  ModelCache: {Description: Empty chooses by the model, Type: String, Default: "", AllowedValues: ["", "true", "false"]}
   JudgeVote: {Type: String, Default: majority, AllowedValues: [majority, any]}
   ChatTimeoutSeconds:
     Description: The chat function's timeout, and so the budget of a turn
     Type: Number
     Default: 40
-    AllowedValues: [20, 30, 40, 60, 90, 120]
+    MinValue: 20
+    MaxValue: 120
   DailyModelTurns: {Description: "For each caller, by UTC day", Type: Number, Default: 200, MinValue: 0}
   TurnsPerSecond: {Description: For all callers together, Type: Number, Default: 5, MinValue: 1}
   ConversationHours: {Type: Number, Default: 24, MinValue: 1, MaxValue: 8760}
@@ -57,16 +60,6 @@ Parameters:
   EvalMinRight: {Description: The share of cases that must be right, Type: Number, Default: 0.95, MinValue: 0, MaxValue: 1}
   LogRetentionDays: {Type: Number, Default: 30, AllowedValues: [1, 7, 14, 30, 60, 90, 180, 365, 731]}
   LogQuestions: {Description: Puts patients' facts in the logs, Type: String, Default: "false", AllowedValues: ["true", "false"]}
-
-Mappings:
-  # The gateway waits a little longer than the function, and CloudFormation can't add.
-  GatewayWait:
-    "20": {Millis: 25000}
-    "30": {Millis: 35000}
-    "40": {Millis: 45000}
-    "60": {Millis: 65000}
-    "90": {Millis: 95000}
-    "120": {Millis: 125000}
 
 Conditions:
   HasModel: !Not [!Equals [!Ref ModelId, ""]]
@@ -97,6 +90,8 @@ Globals:
           - ""
         DUOCTHU_ALLOW_CROSS_REGION: !If [CrossesRegions, "true", "false"]
         DUOCTHU_MODEL_JSON: !Ref ModelJson
+        DUOCTHU_MODEL_EFFORT: !Ref ModelEffort
+        DUOCTHU_MODEL_CACHE: !Ref ModelCache
         DUOCTHU_JUDGE_VOTE: !Ref JudgeVote
         DUOCTHU_BUDGET_MS: !Sub ${ChatTimeoutSeconds}000
         DUOCTHU_QDRANT_URL: !Ref QdrantUrl
@@ -240,52 +235,32 @@ Resources:
           DUOCTHU_IMAGE_BUCKET: !Ref Images
           DUOCTHU_LOG_QUESTIONS: !Ref LogQuestions
           DUOCTHU_REQUIRE_CALLER: "true"
+      # The gateway waits for the longest timeout allowed, since SAM deploys no new stage when only a parameter changes.
       Events:
         Turn:
           Type: Api
           Properties:
-            RestApiId: !Ref Api
-            Method: post
-            Path: /v1/chat
-            ResponseTransferMode: RESPONSE_STREAM
-            TimeoutInMillis: !FindInMap [GatewayWait, !Ref ChatTimeoutSeconds, Millis]
+            {RestApiId: !Ref Api, Method: post, Path: /v1/chat, ResponseTransferMode: RESPONSE_STREAM, TimeoutInMillis: 125000}
         Review:
           Type: Api
           Properties:
-            RestApiId: !Ref Api
-            Method: post
-            Path: /v1/review
-            ResponseTransferMode: RESPONSE_STREAM
-            TimeoutInMillis: !FindInMap [GatewayWait, !Ref ChatTimeoutSeconds, Millis]
+            {RestApiId: !Ref Api, Method: post, Path: /v1/review, ResponseTransferMode: RESPONSE_STREAM, TimeoutInMillis: 125000}
         Forget:
           Type: Api
           Properties:
-            RestApiId: !Ref Api
-            Method: delete
-            Path: /v1/conversations/{id}
-            ResponseTransferMode: RESPONSE_STREAM
-            TimeoutInMillis: !FindInMap [GatewayWait, !Ref ChatTimeoutSeconds, Millis]
+            {RestApiId: !Ref Api, Method: delete, Path: "/v1/conversations/{id}", ResponseTransferMode: RESPONSE_STREAM, TimeoutInMillis: 125000}
         PageImage:
           Type: Api
           Properties:
-            RestApiId: !Ref Api
-            Method: get
-            Path: /v1/pages/{n}
-            ResponseTransferMode: RESPONSE_STREAM
-            TimeoutInMillis: !FindInMap [GatewayWait, !Ref ChatTimeoutSeconds, Millis]
+            {RestApiId: !Ref Api, Method: get, Path: "/v1/pages/{n}", ResponseTransferMode: RESPONSE_STREAM, TimeoutInMillis: 125000}
         Crop:
           Type: Api
           Properties:
-            RestApiId: !Ref Api
-            Method: get
-            Path: /v1/crops/{id}
-            ResponseTransferMode: RESPONSE_STREAM
-            TimeoutInMillis: !FindInMap [GatewayWait, !Ref ChatTimeoutSeconds, Millis]
+            {RestApiId: !Ref Api, Method: get, Path: "/v1/crops/{id}", ResponseTransferMode: RESPONSE_STREAM, TimeoutInMillis: 125000}
 
   ChatLogs:
     Type: AWS::Logs::LogGroup
-    Properties:
-      RetentionInDays: !Ref LogRetentionDays
+    Properties: {RetentionInDays: !Ref LogRetentionDays}
 
   ChatRole:
     Type: AWS::IAM::Role
@@ -318,29 +293,21 @@ Resources:
             - HasModel
             - Effect: Allow
               Action: bedrock:InvokeModel
-              Resource:
-                - !If
-                  - CrossesRegions
-                  - !Sub arn:${AWS::Partition}:bedrock:*::foundation-model/${ModelId}
-                  - !Sub arn:${AWS::Partition}:bedrock:${AWS::Region}::foundation-model/${ModelId}
-                - !If
-                  - CrossesRegions
+              Resource: !If
+                - CrossesRegions
+                - - !Sub arn:${AWS::Partition}:bedrock:*::foundation-model/${ModelId}
                   - !Sub arn:${AWS::Partition}:bedrock:${AWS::Region}:${AWS::AccountId}:inference-profile/${CrossRegion}.${ModelId}
-                  - !Ref AWS::NoValue
+                - !Sub arn:${AWS::Partition}:bedrock:${AWS::Region}::foundation-model/${ModelId}
             - !Ref AWS::NoValue
           - !If
             - HasJudge
             - Effect: Allow
               Action: bedrock:InvokeModel
-              Resource:
-                - !If
-                  - CrossesRegions
-                  - !Sub arn:${AWS::Partition}:bedrock:*::foundation-model/${JudgeModelId}
-                  - !Sub arn:${AWS::Partition}:bedrock:${AWS::Region}::foundation-model/${JudgeModelId}
-                - !If
-                  - CrossesRegions
+              Resource: !If
+                - CrossesRegions
+                - - !Sub arn:${AWS::Partition}:bedrock:*::foundation-model/${JudgeModelId}
                   - !Sub arn:${AWS::Partition}:bedrock:${AWS::Region}:${AWS::AccountId}:inference-profile/${CrossRegion}.${JudgeModelId}
-                  - !Ref AWS::NoValue
+                - !Sub arn:${AWS::Partition}:bedrock:${AWS::Region}::foundation-model/${JudgeModelId}
             - !Ref AWS::NoValue
           - !If
             - HasQdrant
@@ -397,8 +364,7 @@ Resources:
 
   AutocompleteLogs:
     Type: AWS::Logs::LogGroup
-    Properties:
-      RetentionInDays: !Ref LogRetentionDays
+    Properties: {RetentionInDays: !Ref LogRetentionDays}
 
   AutocompleteRole:
     Type: AWS::IAM::Role
@@ -437,8 +403,7 @@ Resources:
 
   EvalLogs:
     Type: AWS::Logs::LogGroup
-    Properties:
-      RetentionInDays: !Ref LogRetentionDays
+    Properties: {RetentionInDays: !Ref LogRetentionDays}
 
   EvalRole:
     Type: AWS::IAM::Role
@@ -477,102 +442,68 @@ Resources:
   WrongAnswersAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: The golden set got a wrong answer. Read reports/latest.txt in the reports bucket.
-      Namespace: !Sub duocthu/${AWS::StackName}
-      MetricName: EvalWrong
-      Statistic: Maximum
-      Period: 300
-      EvaluationPeriods: 1
-      ComparisonOperator: GreaterThanOrEqualToThreshold
-      Threshold: 1
-      TreatMissingData: ignore
-      AlarmActions: [!Ref AlarmTopic]
+      {AlarmDescription: "The golden set got a wrong answer. Read reports/latest.txt in the reports bucket.",
+       Namespace: !Sub "duocthu/${AWS::StackName}", MetricName: EvalWrong,
+       Statistic: Maximum, Period: 300, EvaluationPeriods: 1, ComparisonOperator: GreaterThanOrEqualToThreshold, Threshold: 1,
+       TreatMissingData: ignore, AlarmActions: [!Ref AlarmTopic]}
 
   EvalFailedAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: The golden set had a wrong answer, too few right, or over half skipped.
-      Namespace: !Sub duocthu/${AWS::StackName}
-      MetricName: EvalFailed
-      Statistic: Maximum
-      Period: 300
-      EvaluationPeriods: 1
-      ComparisonOperator: GreaterThanOrEqualToThreshold
-      Threshold: 1
-      TreatMissingData: ignore
-      AlarmActions: [!Ref AlarmTopic]
+      {AlarmDescription: "The golden set had a wrong answer, too few right, or over half skipped.",
+       Namespace: !Sub "duocthu/${AWS::StackName}", MetricName: EvalFailed,
+       Statistic: Maximum, Period: 300, EvaluationPeriods: 1, ComparisonOperator: GreaterThanOrEqualToThreshold, Threshold: 1,
+       TreatMissingData: ignore, AlarmActions: [!Ref AlarmTopic]}
 
   EvalSilentAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: No eval has finished for days. Read the eval function's log.
-      Namespace: !Sub duocthu/${AWS::StackName}
-      MetricName: EvalRuns
-      Statistic: Sum
-      Period: 86400
-      EvaluationPeriods: !Ref EvalSilenceDays
-      ComparisonOperator: LessThanThreshold
-      Threshold: 1
-      TreatMissingData: breaching
-      AlarmActions: [!Ref AlarmTopic]
+      {AlarmDescription: "No eval has finished for days. Read the eval function's log.",
+       Namespace: !Sub "duocthu/${AWS::StackName}", MetricName: EvalRuns,
+       Statistic: Sum, Period: 86400, EvaluationPeriods: !Ref EvalSilenceDays, ComparisonOperator: LessThanThreshold, Threshold: 1,
+       TreatMissingData: breaching, AlarmActions: [!Ref AlarmTopic]}
 
   ProviderFaultsAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: Turns abstain because the model fails or is too slow. Run duocthu doctor.
-      Namespace: !Sub duocthu/${AWS::StackName}
-      MetricName: ProviderFaults
-      Statistic: Sum
-      Period: 900
-      EvaluationPeriods: 1
-      ComparisonOperator: GreaterThanOrEqualToThreshold
-      Threshold: 3
-      TreatMissingData: notBreaching
-      AlarmActions: [!Ref AlarmTopic]
+      {AlarmDescription: "Turns abstain because the model fails or is too slow. Run duocthu doctor.",
+       Namespace: !Sub "duocthu/${AWS::StackName}", MetricName: ProviderFaults,
+       Statistic: Sum, Period: 900, EvaluationPeriods: 1, ComparisonOperator: GreaterThanOrEqualToThreshold, Threshold: 3,
+       TreatMissingData: notBreaching, AlarmActions: [!Ref AlarmTopic]}
 
   StoreFaultsAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: Turns can't reach the table, so conversations are forgotten.
-      Namespace: !Sub duocthu/${AWS::StackName}
-      MetricName: StoreFaults
-      Statistic: Sum
-      Period: 900
-      EvaluationPeriods: 1
-      ComparisonOperator: GreaterThanOrEqualToThreshold
-      Threshold: 3
-      TreatMissingData: notBreaching
-      AlarmActions: [!Ref AlarmTopic]
+      {AlarmDescription: "Turns can't reach the table, so conversations are forgotten.",
+       Namespace: !Sub "duocthu/${AWS::StackName}", MetricName: StoreFaults,
+       Statistic: Sum, Period: 900, EvaluationPeriods: 1, ComparisonOperator: GreaterThanOrEqualToThreshold, Threshold: 3,
+       TreatMissingData: notBreaching, AlarmActions: [!Ref AlarmTopic]}
 
   SearchFaultsAlarm:
     Type: AWS::CloudWatch::Alarm
     Condition: HasQdrant
     Properties:
-      AlarmDescription: Qdrant is down, slow, or built from another pack. Run duocthu doctor.
-      Namespace: !Sub duocthu/${AWS::StackName}
-      MetricName: SearchFaults
-      Statistic: Sum
-      Period: 900
-      EvaluationPeriods: 1
-      ComparisonOperator: GreaterThanOrEqualToThreshold
-      Threshold: 3
-      TreatMissingData: notBreaching
-      AlarmActions: [!Ref AlarmTopic]
+      {AlarmDescription: "Qdrant is down, slow, or built from another pack. Run duocthu doctor.",
+       Namespace: !Sub "duocthu/${AWS::StackName}", MetricName: SearchFaults,
+       Statistic: Sum, Period: 900, EvaluationPeriods: 1, ComparisonOperator: GreaterThanOrEqualToThreshold, Threshold: 3,
+       TreatMissingData: notBreaching, AlarmActions: [!Ref AlarmTopic]}
 
   GatewayErrorsAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: Requests end in a 5xx. Read the chat and autocomplete functions' logs.
-      Namespace: AWS/ApiGateway
-      MetricName: 5XXError
-      Dimensions: [{Name: ApiName, Value: !Ref AWS::StackName}]
-      Statistic: Sum
-      Period: 900
-      EvaluationPeriods: 1
-      ComparisonOperator: GreaterThanOrEqualToThreshold
-      Threshold: 3
-      TreatMissingData: notBreaching
-      AlarmActions: [!Ref AlarmTopic]
+      {AlarmDescription: "Requests end in a 5xx. Read the chat and autocomplete functions' logs.",
+       Namespace: AWS/ApiGateway, MetricName: 5XXError, Dimensions: [{Name: ApiName, Value: !Ref "AWS::StackName"}],
+       Statistic: Sum, Period: 900, EvaluationPeriods: 1, ComparisonOperator: GreaterThanOrEqualToThreshold, Threshold: 3,
+       TreatMissingData: notBreaching, AlarmActions: [!Ref AlarmTopic]}
+
+  # A stream that breaks off has sent its 200 already, so the gateway counts no 5xx.
+  ChatErrorsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      {AlarmDescription: "The chat function crashed or timed out. Read its log.",
+       Namespace: AWS/Lambda, MetricName: Errors, Dimensions: [{Name: FunctionName, Value: !Ref ChatFunction}],
+       Statistic: Sum, Period: 900, EvaluationPeriods: 1, ComparisonOperator: GreaterThanOrEqualToThreshold, Threshold: 1,
+       TreatMissingData: notBreaching, AlarmActions: [!Ref AlarmTopic]}
 
   Dashboard:
     Type: AWS::CloudWatch::Dashboard
@@ -584,7 +515,7 @@ Resources:
             "metrics": [[{"expression": "SEARCH('{\"duocthu/${AWS::StackName}\",Decision,Reason} MetricName=\"Turns\"', 'Sum', 3600)", "id": "found"}]]}},
           {"type": "metric", "width": 12, "height": 6, "properties": {
             "title": "Time of a turn and its stages (ms, p95)", "region": "${AWS::Region}", "stat": "p95", "period": 3600,
-            "metrics": [["duocthu/${AWS::StackName}", "TurnTime"], [".", "UnderstandingTime"], [".", "RetrievingTime"], [".", "WritingTime"], [".", "VerifyingTime"]]}},
+            "metrics": [["duocthu/${AWS::StackName}", "TurnTime"], [".", "UnderstandingTime"], [".", "RetrievingTime"], [".", "WritingTime"], [".", "VerifyingTime"], [".", "RepairingTime"]]}},
           {"type": "metric", "width": 12, "height": 6, "properties": {
             "title": "Faults", "region": "${AWS::Region}", "stat": "Sum", "period": 3600,
             "metrics": [["duocthu/${AWS::StackName}", "ProviderFaults"], [".", "StoreFaults"], [".", "SearchFaults"], [".", "PackFaults"], [".", "CappedTurns"]]}},

@@ -15,6 +15,7 @@ if [[ $1 == run ]]; then
   exec "$REAL" "${@:2}"
 fi
 echo "${0##*/} $*" >>"$CALLS"
+[[ $1 != "$REFUSED" ]] || exit 254
 [[ $1 != cloudformation ]] || echo output
 """
 
@@ -27,11 +28,12 @@ class Deploy(unittest.TestCase):
             (self.folder / tool).write_text(STAND_IN)
             (self.folder / tool).chmod(0o755)
 
-    def deploy(self, *arguments):
+    def deploy(self, *arguments, refused=""):
         calls = self.folder / "calls"
         calls.write_text("")
-        env = ENV | {"PATH": f"{self.folder}:{ENV['PATH']}", "REAL": str(DUOCTHU), "CALLS": str(calls)}
+        env = ENV | {"PATH": f"{self.folder}:{ENV['PATH']}", "REAL": str(DUOCTHU), "CALLS": str(calls), "REFUSED": refused}
         done = subprocess.run([self.folder / "infra/deploy", *arguments], env=env, capture_output=True, text=True)
+        self.said = done.stderr
         return done.returncode, calls.read_text()
 
     def test_it_builds_deploys_uploads_the_images_and_starts_an_eval(self):
@@ -48,3 +50,18 @@ class Deploy(unittest.TestCase):
         self.assertEqual(self.deploy(__file__), (2, ""))
         self.assertEqual(self.deploy(altered, "--anyway", "--cases", __file__), (2, ""))
         self.assertIn("--arm64", self.deploy(altered, "--anyway")[1])
+
+    def test_a_pack_of_another_release_is_not_deployed(self):
+        self.assertEqual(self.deploy(ROOT / "shared/core/fixtures/version-1.pack"), (1, ""))
+        self.assertIn("ingest it again", self.said)
+
+    def test_bad_usage_and_a_misspelt_parameter_are_refused(self):
+        pack = pack_of(DEMO.read_text(), self.folder / "book.pack")
+        for bad in (["ModelID="], ["Model=a.b"], ["HasModel=no"], ["--stack"], ["--stack", "my_ward"], ["--cases"]):
+            self.assertEqual(self.deploy(pack, *bad), (2, ""), bad)
+
+    def test_nothing_is_built_without_credentials_or_for_a_new_stack_without_its_email(self):
+        pack = pack_of(DEMO.read_text(), self.folder / "book.pack")
+        for refused in ("sts", "cloudformation"):
+            status, calls = self.deploy(pack, refused=refused)
+            self.assertEqual((status, "lambda build" in calls), (2, False))

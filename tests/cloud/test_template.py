@@ -59,8 +59,6 @@ class Stack:
                 return re.sub(r"\$\{(.+?)\}", lambda found: str(self.values.get(found[1], found[1])), text)
             case {"Fn::If": [condition, yes, no]}:
                 return self.resolve(yes if self.holds(condition) else no)
-            case {"Fn::FindInMap": [name, row, column]}:
-                return self.template["Mappings"][name][str(row)][column]
             case {"Condition": str(name)}:
                 return self.holds(name)
             case {"Fn::Equals": [a, b]}:
@@ -110,7 +108,8 @@ class Template(unittest.TestCase):
     def test_every_route_to_the_chat_function_streams_and_outwaits_it(self):
         self.assertEqual(self.stack.resources["ChatFunction"]["Timeout"], 40)
         self.assertEqual(self.stack.resources["Api"]["EndpointConfiguration"]["Types"], ["REGIONAL"])
-        for seconds in self.stack.template["Parameters"]["ChatTimeoutSeconds"]["AllowedValues"]:
+        allowed = self.stack.template["Parameters"]["ChatTimeoutSeconds"]
+        for seconds in (allowed["MinValue"], allowed["MaxValue"]):
             stack = Stack(ChatTimeoutSeconds=seconds)
             chat = stack.resources["ChatFunction"]
             self.assertEqual(chat["Timeout"], seconds)
@@ -121,7 +120,15 @@ class Template(unittest.TestCase):
             self.assertEqual(len(streamed), 5)
             for found in streamed:
                 self.assertTrue(found["uri"].endswith("/response-streaming-invocations"))
-                self.assertEqual(found["timeoutInMillis"], (seconds + 5) * 1000)
+                self.assertGreater(found["timeoutInMillis"], seconds * 1000)
+
+    def test_no_route_depends_on_a_parameter_since_a_change_would_not_reach_the_stage(self):
+        routes = json.dumps(self.stack.template["Resources"]["Api"]["Properties"]["Body"])
+        self.assertEqual([name for name in self.stack.template["Parameters"] if name in routes], [])
+
+    def test_each_model_setting_that_doctor_may_advise_is_a_parameter(self):
+        variables = Stack(ModelJson="tool", ModelEffort="none", ModelCache="false").resources["ChatFunction"]["Environment"]["Variables"]
+        self.assertEqual([variables[f"DUOCTHU_MODEL_{name}"] for name in ("JSON", "EFFORT", "CACHE")], ["tool", "none", "false"])
 
     def test_the_gateway_has_every_route_of_the_api_and_an_event_for_each(self):
         with serve({}) as server:
@@ -178,6 +185,7 @@ class Template(unittest.TestCase):
         alarms = {alarm["MetricName"]: alarm for alarm in self.stack.of_type("CloudWatch::Alarm").values()}
         self.assertLessEqual({"EvalWrong", "EvalFailed", "EvalRuns", "ProviderFaults"}, alarms.keys())
         self.assertEqual({tuple(alarm["AlarmActions"]) for alarm in alarms.values()}, {("AlarmTopic",)})
+        self.assertEqual(alarms["Errors"]["Dimensions"], [{"Name": "FunctionName", "Value": "ChatFunction"}])
         silence = alarms["EvalRuns"]
         self.assertEqual((silence["TreatMissingData"], silence["ComparisonOperator"]), ("breaching", "LessThanThreshold"))
         self.assertEqual(len(json.loads(self.stack.resources["Dashboard"]["DashboardBody"])["widgets"]), 8)
