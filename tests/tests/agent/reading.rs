@@ -165,3 +165,20 @@ fn a_grade_of_cirrhosis_is_no_child() {
 fn a_high_inr_asks_for_the_overdose_section() {
     assert_eq!(frame("warfarin INR 7,5 xử trí").sections, [Section::Overdose]);
 }
+
+#[test]
+fn a_strength_is_only_that_of_the_drug_that_it_stands_beside() {
+    for (said, mg) in [
+        ("người lớn đang uống warfarin 3mg, liều paracetamol", ""),
+        ("đang uống amlodipin 5mg, liều ibuprofen 200mg", "200"),
+        ("liều ibuprofen, BN đang dùng warfarin viên 2 mg", ""),
+        ("đang dùng warfarin, viên 2 mg, liều ibuprofen", ""),
+        ("dị ứng amoxicilin gói 250mg, liều paracetamol", ""),
+        ("liều paracetamol 500mg và ibuprofen", ""),
+        ("đang uống siro amoxicilin 250mg/5ml, liều paracetamol gói 150", "150"),
+        ("nhà có gói 150 mg, liều paracetamol", "150"),
+        ("đang uống paracetamol 500mg, tối đa mấy viên", "500"),
+    ] {
+        assert_eq!(frame(said).strength.map(|strength| strength.mg), number(mg), "{said}");
+    }
+}

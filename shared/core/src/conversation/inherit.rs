@@ -42,6 +42,7 @@ impl Conversation {
         if !frame.names_a_drug() && frame.emergency.is_none() {
             self.without_a_drug(&mut frame, reading);
         }
+        frame.strength = frame.strength.filter(|_| frame.asks_of_one_drug());
         let mut inherited = inherited_facts(&frame, said, &reading.allergens, link);
         let (patient, personal) = self.patient_after(reading, link, &mut inherited);
         frame.patient = said.patient.clone();
@@ -159,7 +160,7 @@ impl Conversation {
 
     fn paired(&self, said: &Frame) -> Frame {
         let (drugs, unknown_drugs) = (self.focus.drugs.clone(), self.focus.unknown_drugs.clone());
-        let mut frame = Frame { drugs, unknown_drugs, together: !said.compare, ..said.clone() };
+        let mut frame = Frame { drugs, unknown_drugs, together: !said.compare, strength: None, ..said.clone() };
         add_names(&mut frame, said);
         frame
     }

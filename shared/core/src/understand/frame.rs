@@ -53,6 +53,17 @@ impl Frame {
         self.drugs.len() + self.unknown_drugs.len()
     }
 
+    /// The drug of this id or typed name is not one that the patient already takes, unless they all are.
+    pub fn is_asked(&self, drug: &str) -> bool {
+        self.taken.len() >= self.names() || !self.taken.iter().any(|taken| taken == drug)
+    }
+
+    /// Or of none yet.
+    pub fn asks_of_one_drug(&self) -> bool {
+        let unknown = self.unknown_drugs.iter().map(|unknown| &unknown.typed);
+        self.drugs.iter().map(|drug| &drug.id).chain(unknown).filter(|drug| self.is_asked(drug)).count() <= 1
+    }
+
     pub fn ask(&mut self, section: Section) {
         if !self.sections.contains(&section) {
             self.sections.push(section);

@@ -14,6 +14,7 @@ mod pieces;
 mod question;
 mod roles;
 mod shorthand;
+mod strength;
 
 use std::collections::BTreeSet;
 

@@ -50,6 +50,8 @@ pub struct Parsed<'a> {
     pub pieces: Vec<Piece>,
     pub measures: Vec<Measured>,
     pub cued: Vec<Cued>,
+    /// Every name that may be a medicine's, whatever role it is given later.
+    pub medicines: Vec<Range<usize>>,
     /// Those of the whole turn.
     pub cues: Cues,
 }
@@ -71,13 +73,19 @@ fn within(inner: &Range<usize>, outer: &Range<usize>) -> bool {
     outer.start <= inner.start && inner.end <= outer.end
 }
 
+fn ends_a_clause(token: &Token) -> bool {
+    token.is_any(&[",", ".", ";", "?", "\n"])
+}
+
 impl<'a> Parsed<'a> {
     pub fn new(formulary: &Formulary, text: &'a str) -> Result<Self, PackError> {
         let tokens = tokenize(text);
         let (measures, cued) = (measures::find(&tokens), cues::find(&tokens));
-        let mut parsed = Self { text, tokens, pieces: Vec::new(), measures, cued, cues: Cues::default() };
+        let mut parsed =
+            Self { text, tokens, pieces: Vec::new(), measures, cued, medicines: Vec::new(), cues: Cues::default() };
         parsed.pieces = parsed.cut(Vec::new());
         let mentions = parsed.mentions(formulary)?;
+        parsed.medicines = mentions.iter().map(|mention| mention.at.clone()).collect();
         parsed.pieces = parsed.cut(mentions);
         parsed.reconcile();
         Ok(parsed)
@@ -196,12 +204,18 @@ impl<'a> Parsed<'a> {
         &self.text[span_of(&self.tokens[at.clone()])]
     }
 
+    /// The tokens between the stops around token `at`.
+    pub fn clause_of(&self, at: usize) -> Range<usize> {
+        let start = self.tokens[..at].iter().rposition(ends_a_clause).map_or(0, |stop| stop + 1);
+        start..self.tokens[at..].iter().position(ends_a_clause).map_or(self.tokens.len(), |stop| at + stop)
+    }
+
     /// A phrase with this cue ends at most `gap` tokens before token `start`, in the same clause.
     pub fn follows(&self, cue: Cue, start: usize, gap: usize) -> bool {
         let mut before = self.cued.iter().filter(|cued| cued.cues.has(cue) && cued.at.end <= start);
         before.any(|cued| {
             let between = &self.tokens[cued.at.end..start];
-            between.len() <= gap && !between.iter().any(|token| token.is_any(&[",", ".", ";", "?", "\n"]))
+            between.len() <= gap && !between.iter().any(ends_a_clause)
         })
     }
 

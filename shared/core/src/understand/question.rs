@@ -7,7 +7,7 @@ use rust_decimal::Decimal;
 use super::cues::Cue;
 use super::measures::{Measure, Measured};
 use super::pieces::{Kind, Parsed};
-use super::{DoseFocus, Frame, Strength, StrengthBasis};
+use super::{DoseFocus, Frame};
 use crate::quantity::Unit;
 use crate::text::fold;
 use crate::vocabulary::{Population, Route, Section};
@@ -21,13 +21,12 @@ const FOCUS: [(Cue, DoseFocus); 6] = [
     (Cue::Schedule, DoseFocus::Schedule),
     (Cue::Adjustment, DoseFocus::Adjustment),
 ];
-const PIECES: [&str; 8] = ["vien", "goi", "loai", "luong", "dan", "nen", "nang", "sui"];
 
 pub fn fill(parsed: &Parsed, frame: &mut Frame) {
     let cues = parsed.cues;
     frame.routes = routes(parsed);
     frame.topic = topic(parsed);
-    frame.strength = strength(parsed);
+    frame.strength = super::strength::find(parsed, frame);
     frame.dose_focus = FOCUS.iter().filter(|(cue, _)| cues.has(*cue)).map(|(_, focus)| *focus).collect();
     for section in parsed.sections().filter(|section| !is_incidental(parsed, *section)) {
         frame.ask(section);
@@ -193,20 +192,4 @@ fn topic(parsed: &Parsed) -> String {
     } else {
         topic
     }
-}
-
-fn strength(parsed: &Parsed) -> Option<Strength> {
-    parsed.measures.iter().find_map(|figure| match figure.measure {
-        Measure::Concentration(strength) => Some(strength),
-        // A product's name leaves out the unit: "Hapacol 150".
-        Measure::Amount(mg, unit @ (Unit::Milligram | Unit::Bare)) if unit != Unit::Bare || mg >= 50.into() => {
-            let start = figure.at.start;
-            let is_named = parsed.pieces.iter().any(|piece| {
-                matches!(piece.kind, Kind::Name { .. }) && (piece.at.start..=piece.at.end).contains(&start)
-            });
-            let is_a_piece = start > 0 && parsed.tokens[start - 1].is_any(&PIECES);
-            (is_named || is_a_piece).then_some(Strength { mg, per: StrengthBasis::Piece })
-        }
-        _ => None,
-    })
 }
