@@ -24,6 +24,7 @@ for (const [name, device] of Object.entries({ desktop: DESKTOP, phone: PHONE }))
     await review(page, PRESCRIPTION, "nam 70 tuổi, suy thận");
     await assertShows(page.locator(".items li").last(), /Zolpidem[^]*Không có chuyên luận/);
     await assertShows(page.locator(".finding", { hasText: /metformin/i }).first(), /thận/);
+    await assertShows(page.locator(".finding .label").first(), /Chống chỉ định|Chức năng thận|Thận trọng/);
     const grid = page.getByRole("table");
     assert.equal(await grid.getByRole("button").count(), 6);
     await assertUsable(page);

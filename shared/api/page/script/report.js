@@ -5,7 +5,7 @@ import { button, h, icon } from "./dom.js";
 import { withFigures } from "./figures.js";
 import { pairGrid, pairQuotes } from "./pairs.js";
 import { whereIs } from "./text.js";
-import { FINDINGS, SAY, WORDS } from "./words.js";
+import { SAY, WORDS } from "./words.js";
 
 const GRAVE_FINDINGS = ["allergy", "contraindication", "above_maximum", "wrong_frequency", "duplicate_ingredient", "duplicate_class"];
 /** The banner and the grid say these. */
@@ -62,7 +62,7 @@ function itemOf({ text, names, status }) {
 }
 
 /** @param {Finding} finding @param {Review} review */
-function findingOf({ kind, text, citations }, review) {
+function findingOf({ kind, title, text, citations }, review) {
   const weight = GRAVE_FINDINGS.includes(kind) ? "warning" : kind === "dose_not_checked" ? "unchecked" : "caution";
   const drug = review.items.flatMap((item) => item.names).find((name) => text.startsWith(`${name}: `));
   const rest = drug ? text.slice(`${drug}: `.length) : text;
@@ -70,7 +70,7 @@ function findingOf({ kind, text, citations }, review) {
   return h(
     "div",
     `block finding ${weight}`,
-    h("p", "label", [drug, FINDINGS[kind] ?? kind].filter(Boolean).join(" · ")),
+    h("p", "label", [drug, title].filter(Boolean).join(" · ")),
     citedLines({ text: rest.charAt(0).toUpperCase() + rest.slice(1), citations }, review),
     places.length > 0 && h("p", "muted on-paper", places.join("; ")),
   );

@@ -88,7 +88,7 @@ interface Pair {
   citations: number[];
 }
 
-interface Finding { kind: string; text: string; citations: number[] }
+interface Finding { kind: string; title: string; text: string; citations: number[] }
 interface ReviewItem { text: string; names: string[]; status: "recognised" | "unknown" }
 interface ReviewRequest { prescription: string; patient: string }
 interface Review extends Cited { items: ReviewItem[]; pairs: Pair[]; findings: Finding[] }

@@ -175,21 +175,6 @@ export const FAILURES = {
   notTheBook: "Đây là lỗi kỹ thuật, không nói lên điều gì về nội dung sách.",
 };
 
-/** @type {Record<string, string>} */
-export const FINDINGS = {
-  allergy: "Dị ứng",
-  contraindication: "Chống chỉ định",
-  above_maximum: "Vượt liều tối đa",
-  wrong_frequency: "Sai nhịp dùng",
-  duplicate_ingredient: "Trùng hoạt chất",
-  duplicate_class: "Trùng nhóm thuốc",
-  pregnancy: "Mang thai",
-  breastfeeding: "Cho con bú",
-  renal: "Chức năng thận",
-  precaution: "Thận trọng",
-  dose_not_checked: "Chưa kiểm tra được liều",
-};
-
 export const PAIR_STATES = {
   against: { sign: "!", words: "Chống chỉ định hoặc khuyên tránh" },
   mentioned: { sign: "●", words: "Có nhắc tới" },

@@ -99,6 +99,9 @@ pub enum ItemStatus {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Finding {
     pub kind: FindingKind,
+    /// The kind, in Vietnamese.
+    #[serde(default)]
+    pub title: String,
     pub drugs: Vec<String>,
     pub text: String,
     pub citations: Vec<usize>,

@@ -212,5 +212,5 @@ fn show(draft: &mut Draft, found: &Found) {
     }
     citations.dedup();
     let drugs = found.parties.iter().map(|party| party.id.clone()).collect();
-    draft.findings.push(Finding { kind: found.kind, drugs, text, citations });
+    draft.findings.push(Finding { kind: found.kind, title: words::kind(found.kind).into(), drugs, text, citations });
 }
