@@ -124,6 +124,12 @@ def test_a_bad_pdf_is_refused_and_the_old_pack_stays(invented, cause, tmp_path):
     assert {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()} == before
 
 
+def test_a_pdf_padded_with_zeros_is_not_cut_short(invented, tmp_path):
+    folder, _, expected = invented
+    (tmp_path / "padded.pdf").write_bytes((folder / "book.pdf").read_bytes() + bytes(4096))
+    assert ingest(tmp_path / "padded.pdf", tmp_path / "x", "--no-images")[1] == expected
+
+
 def test_out_never_replaces_a_source(invented):
     folder, *_ = invented
     assert "is not a pack" in run("ingest", folder / "book.pdf", "--out", folder / "book.pdf").stderr

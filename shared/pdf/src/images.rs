@@ -15,7 +15,7 @@ use hayro::{PixmapSettings, RenderCache, RenderSettings};
 use crate::{PdfError, Progress, parallel};
 
 /// Of page images. A box in points times this is a box in pixels.
-pub const PIXELS_PER_POINT: f32 = 2.0;
+const PIXELS_PER_POINT: f32 = 2.0;
 /// A crop is where a pharmacist looks for a decimal comma, so it is sharper.
 const CROP_PIXELS_PER_POINT: f32 = 3.0;
 const CROP_MARGIN: f32 = 4.0;

@@ -18,7 +18,6 @@ use duocthu_core::formulary::source::Origin;
 use duocthu_ingest::Document;
 pub use error::PdfError;
 use hayro::hayro_syntax::{DecryptionError, LoadPdfError, Pdf};
-pub use images::PIXELS_PER_POINT;
 use layout::Sheet;
 
 const LARGEST_FILE_MB: u64 = 1_000;
@@ -68,7 +67,8 @@ fn open(path: &Path) -> Result<Pdf, PdfError> {
         return Err(PdfError::Foreign);
     }
     // The library would open what is left of a cut file, and the book would lose its end in silence.
-    if !holds(&bytes[bytes.len().saturating_sub(2048)..], b"%%EOF") {
+    let end = bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
+    if !holds(&bytes[end.saturating_sub(2048)..end], b"%%EOF") {
         return Err(PdfError::Cut);
     }
     let pdf =

@@ -10,6 +10,9 @@ use crate::ink::{UNREADABLE, Word};
 
 /// A picture under more words than this is a background or a watermark.
 const MOST_WORDS_IN_FIGURE: usize = 120;
+/// How far, in points, a line must run in under a picture, and how far it must reach outside, to show it a stamp.
+const STAMP_DEPTH: f64 = 15.0;
+const PROSE_REACH: f64 = 80.0;
 
 /// Takes away the words and rules that belong to them.
 pub fn take(
@@ -20,7 +23,8 @@ pub fn take(
     page: Rect,
 ) -> Vec<Item> {
     let is_small = |rect: &Rect| rect.width() < 30.0 && rect.height() < 16.0;
-    let mut shapes = images.into_iter().chain(drawings).collect::<Vec<_>>();
+    let mut shapes = without_stamps(images, words);
+    shapes.extend(drawings);
     shapes.retain(|shape| shape.area() < 0.6 * page.area());
     // The boxes and axes of a chart are rules, and what touches its curves and arrows belongs to it.
     let linked = if shapes.is_empty() { Vec::new() } else { clusters(rules.clone(), 3.0) };
@@ -45,6 +49,30 @@ pub fn take(
         }
     }
     figures
+}
+
+/// A stamp or a logo lies over running text. Taken for a figure, it would tear words out of their sentences.
+fn without_stamps(mut images: Vec<Rect>, words: &[Word]) -> Vec<Rect> {
+    if images.is_empty() {
+        return images;
+    }
+    let lines = lines::gather(words.to_vec());
+    let phrases: Vec<Rect> = lines.iter().flat_map(phrases).collect();
+    images.retain(|image| {
+        let runs_under = |phrase: &Rect| {
+            (image.y0 + STAMP_DEPTH..image.y1 - STAMP_DEPTH).contains(&phrase.center().y)
+                && phrase.intersect(*image).width() > STAMP_DEPTH
+                && (image.x0 - phrase.x0).max(phrase.x1 - image.x1) > PROSE_REACH
+        };
+        !phrases.iter().any(runs_under)
+    });
+    images
+}
+
+/// The stretches of a line that no wide gap parts. One ends at an equals sign, since a fraction may follow.
+fn phrases(line: &Line) -> impl Iterator<Item = Rect> {
+    let phrases = line.words.chunk_by(|a, b| b.left - a.right < 0.6 * line.size && !a.text.ends_with('='));
+    phrases.map(|phrase| phrase[0].rect().union(phrase[phrase.len() - 1].rect()))
 }
 
 /// A small picture after a word is a sign that was drawn, not typed. With no word before it, it is a bullet.
@@ -90,10 +118,11 @@ pub fn take_fractions(lines: &mut Vec<Line>, rules: &[Rect]) -> Vec<Item> {
         let Some((&(first, top), &(last, bottom))) = above.zip(below).filter(|(above, below)| above.0 < below.0) else {
             continue;
         };
-        // An underlined heading over a short line starts at the margin, and a fraction's terms are centred.
+        // An underlined label and the line below it both start at the margin, and a fraction's terms are centred.
+        let flush = |term: Rect| (term.x0 - bar.x0).abs() < 1.0;
         let centred = |term: Rect| (term.center().x - bar.center().x).abs() < 0.15 * bar.width();
         let equates = lines[first..=last].iter().flat_map(|line| &line.words).any(|word| word.text.contains('='));
-        if equates || (centred(top) && centred(bottom)) {
+        if equates || (centred(top) && centred(bottom) && !(flush(top) && flush(bottom))) {
             figures.push(figure(*bar, lines.drain(first..=last).flat_map(|line| line.words).collect()));
         }
     }
@@ -102,10 +131,9 @@ pub fn take_fractions(lines: &mut Vec<Line>, rules: &[Rect]) -> Vec<Item> {
 
 /// The words of a line that lie along a bar, if they end where it does.
 fn term(line: &Line, bar: Rect) -> Option<Rect> {
-    let phrases = line.words.chunk_by(|a, b| b.left - a.right < 0.6 * line.size && !a.text.ends_with('='));
-    let bounds = phrases.map(|phrase| phrase[0].rect().union(phrase[phrase.len() - 1].rect()));
-    let along =
-        bounds.filter(|phrase| phrase.x0 < bar.x1 && bar.x0 < phrase.x1).reduce(|all, phrase| all.union(phrase))?;
+    let along = phrases(line)
+        .filter(|phrase| phrase.x0 < bar.x1 && bar.x0 < phrase.x1)
+        .reduce(|all, phrase| all.union(phrase))?;
     let slack = line.size + 0.1 * bar.width();
     (along.x0 > bar.x0 - slack && along.x1 < bar.x1 + slack).then_some(along)
 }

@@ -17,7 +17,7 @@ pub fn take(words: &mut Vec<Word>, page: Rect) -> Option<u32> {
     bottom.reverse();
     let running: Vec<&Line> = [&top, &bottom]
         .into_iter()
-        .filter_map(|edge| edge.first().filter(|line| is_running(line, edge.get(1))))
+        .filter_map(|edge| edge.first().filter(|line| is_running(line, edge.get(1), page)))
         .collect();
     words.retain(|word| !running.iter().any(|line| (line.rect.y0..line.rect.y1).contains(&word.baseline)));
     let named = running.iter().find(|line| names_book(line)).and_then(|line| number(line));
@@ -29,11 +29,12 @@ fn names_book(line: &Line) -> bool {
 }
 
 /// A line of the text may well open with a number, but it has no wide gap beside it and is as full as the rest.
-fn is_running(line: &Line, neighbour: Option<&Line>) -> bool {
+fn is_running(line: &Line, neighbour: Option<&Line>, page: Rect) -> bool {
     let apart = neighbour.is_none_or(|next| (next.baseline - line.baseline).abs() > 1.7 * line.size);
     let text = lines::text(&line.words);
     let short = line.words.len() <= 14 && !text.as_str().ends_with(['.', ',', ';', ':']);
-    names_book(line) || (apart && short && number(line).is_some())
+    let alone_in_middle = line.words.len() == 1 && (line.rect.center().x - page.center().x).abs() < line.size;
+    names_book(line) || ((apart || alone_in_middle) && short && number(line).is_some())
 }
 
 /// At either end. The "2" of "DTQGVN 2" is the edition.

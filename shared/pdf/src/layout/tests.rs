@@ -148,3 +148,23 @@ fn a_scanned_page_breaks_the_text() {
     page.0.images.push(page.0.page);
     assert_eq!(page.read(), ["gap"]);
 }
+
+#[test]
+fn an_underlined_label_over_a_line_as_long_is_no_fraction() {
+    let mut page = Page::new().paragraph(40.0, 60.0, "Onee").text(40.0, 120.0, "Trên đường ruột");
+    page.0.rules.push(Rect::new(40.0, 121.5, 115.0, 121.5));
+    assert_eq!(page.text(40.0, 132.0, "Hay gặp: Nôn.").read(), ["Onee", "Trên", "Hay"]);
+}
+
+#[test]
+fn a_stamp_over_running_text_takes_no_words() {
+    let mut page = Page::new().paragraph(40.0, 60.0, "Onee");
+    page.0.images.push(Rect::new(200.0, 50.0, 280.0, 130.0));
+    assert_eq!(page.read(), ["Onee"]);
+}
+
+#[test]
+fn a_page_number_close_under_the_text_is_still_its_foot() {
+    let page = Page(Ink { page: Page::new().0.page, ..Ink::default() });
+    assert_eq!(page.paragraph(40.0, 700.0, "Onee").text(292.0, 762.0, "102").read(), ["Onee"]);
+}
