@@ -1,6 +1,7 @@
 //! The `duocthu` command line.
 
 mod commands;
+mod input;
 mod output;
 mod terminal;
 

@@ -32,8 +32,26 @@ fn chat_reads_a_file_as_windows_saves_it_and_takes_choices() {
 }
 
 #[test]
+fn chat_reads_the_same_turns_in_utf16_and_with_any_line_end() {
+    let text = "\u{feff}chi dinh warfarn\r\n/1\rwarfarin";
+    let wide: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let reasons = |input: &[u8]| -> Vec<_> {
+        json_lines(&run(&["chat", "--json"], input).unwrap()).iter().map(|reply| reply["reason"].clone()).collect()
+    };
+    let plain = reasons(b"chi dinh warfarn\n/1\nwarfarin\n");
+    assert_eq!((plain.len(), &reasons(text.as_bytes()), &reasons(&wide)), (3, &plain, &plain));
+}
+
+#[test]
+fn review_prints_its_findings_and_their_pages() {
+    let output = run(&["review", "-"], "Warfarin 5 mg\rParacetamol 500 mg, 3 viên x 4 lần/ngày".as_bytes()).unwrap();
+    let text = String::from_utf8(output.stdout).unwrap();
+    assert!(text.contains("6 000 mg/ngày") && text.contains("[1] ") && text.contains(", tr. "), "{text}");
+}
+
+#[test]
 fn a_bad_line_is_named_and_the_rest_are_answered() {
-    let output = run(&["chat", "--json"], b"\xff\xfe\nwarfarin\n").unwrap();
+    let output = run(&["chat", "--json"], b"li\xeau\nwarfarin\n").unwrap();
     assert_eq!((output.status.code(), json_lines(&output).len()), (Some(2), 1));
     assert!(String::from_utf8_lossy(&output.stderr).contains("line 1: the text is not UTF-8"));
 }

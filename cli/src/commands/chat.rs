@@ -1,6 +1,6 @@
 //! `duocthu chat`.
 
-use std::io::{self, BufRead, IsTerminal, Write};
+use std::io::{self, BufReader, IsTerminal, Write};
 
 use duocthu_adapters::wire;
 use duocthu_core::agent::Call;
@@ -8,6 +8,7 @@ use duocthu_core::reply::Reply;
 use duocthu_core::request::ChatRequest;
 
 use super::ask::Asking;
+use crate::input::Lines;
 use crate::{Global, Outcome, output, terminal};
 
 #[derive(clap::Args)]
@@ -23,14 +24,12 @@ pub async fn run(Args { asking }: Args, global: &Global) -> anyhow::Result<Outco
         output::note("Gõ câu hỏi rồi Enter. Gõ /1, /2… để chọn một gợi ý; Ctrl-D để thoát.");
     }
     let (mut last, mut refused) = (None::<Reply>, 0);
+    let mut lines = Lines::new(BufReader::new(io::stdin()));
     for number in 1.. {
         if is_interactive {
             write!(io::stderr(), "\n› ")?;
         }
-        let mut line = Vec::new();
-        if io::stdin().lock().read_until(b'\n', &mut line)? == 0 {
-            break;
-        }
+        let Some(line) = lines.next_line()? else { break };
         match request(&line, &asking, last.as_ref()) {
             Ok(None) => {}
             Ok(Some(request)) => {
@@ -49,8 +48,8 @@ pub async fn run(Args { asking }: Args, global: &Global) -> anyhow::Result<Outco
 }
 
 /// None for a blank line.
-fn request(line: &[u8], asking: &Asking, last: Option<&Reply>) -> anyhow::Result<Option<ChatRequest>> {
-    let line = str::from_utf8(line).map_err(|_| anyhow::anyhow!("the text is not UTF-8"))?;
+fn request(line: &str, asking: &Asking, last: Option<&Reply>) -> anyhow::Result<Option<ChatRequest>> {
+    anyhow::ensure!(!line.contains([char::REPLACEMENT_CHARACTER, '\0']), "the text is not UTF-8");
     let message = line.trim_start_matches('\u{feff}').trim();
     if message.is_empty() {
         return Ok(None);

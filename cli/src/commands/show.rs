@@ -50,11 +50,8 @@ fn named(formulary: &Formulary, name: &str) -> anyhow::Result<DrugRef> {
 }
 
 fn section(name: &str) -> anyhow::Result<Section> {
-    let is_named = |section: &Section| {
-        let mut names = section.headings().chain(section.question_phrases()).chain([section.key()]);
-        names.any(|its| slug(its) == slug(name))
-    };
-    Section::ALL.iter().copied().find(is_named).with_context(|| {
+    let is_asked = |section: &Section| section.question_phrases().any(|phrase| slug(phrase) == slug(name));
+    Section::from_heading(name).or_else(|| Section::ALL.iter().copied().find(is_asked)).with_context(|| {
         let keys: Vec<_> = Section::ALL.iter().map(|section| section.key()).collect();
         format!("no section is named `{name}`; the keys are {}", keys.join(", "))
     })

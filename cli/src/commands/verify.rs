@@ -1,19 +1,17 @@
 //! `duocthu verify`.
 
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Context, anyhow, bail, ensure};
 use duocthu_adapters::Settings;
 use duocthu_core::answer::verify::{Statement, Verdict};
 use duocthu_core::model::Session;
-use duocthu_core::text::slug;
 use duocthu_core::vocabulary::Section;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::{Global, Outcome, output};
+use crate::{Global, Outcome, input, output};
 
 const MOST_BYTES: u64 = 16 << 20;
 const PROSE_NOT_JUDGED: &str = "No model is set, so prose was not judged. Code compares figures, names, negations and \
@@ -37,7 +35,7 @@ struct Line<'a> {
 }
 
 pub async fn run(args: Args, global: &Global) -> anyhow::Result<Outcome> {
-    let statements = read(&args.file).and_then(|text| parse(&text)).with_context(|| args.file.display().to_string())?;
+    let statements = parse(&input::whole(&args.file, MOST_BYTES)?).with_context(|| args.file.display().to_string())?;
     let (formulary, models) = (global.formulary()?, args.settings.models().await?);
     let (mut supported, with_judge) = (0, models.is_some());
     for (id, statement) in &statements {
@@ -71,17 +69,6 @@ fn describe(id: &Value, verdict: &Verdict, with_judge: bool) -> String {
     }
 }
 
-fn read(path: &Path) -> anyhow::Result<String> {
-    let source: Box<dyn Read> =
-        if path == Path::new("-") { Box::new(std::io::stdin()) } else { Box::new(std::fs::File::open(path)?) };
-    let mut bytes = Vec::new();
-    source.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() as u64 <= MOST_BYTES, "it is over {} MiB; split it", MOST_BYTES >> 20);
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-    ensure!(!malformed, "it is not Unicode text; save it as UTF-8");
-    Ok(text.into_owned())
-}
-
 /// Every statement is read before any is checked. A JSON array, or objects over several lines, do as well as lines.
 fn parse(text: &str) -> anyhow::Result<Vec<(Value, Statement)>> {
     let (mut statements, mut line, mut counted) = (Vec::new(), 1, 0);
@@ -102,11 +89,10 @@ fn parse(text: &str) -> anyhow::Result<Vec<(Value, Statement)>> {
 
 fn statement(item: &Value) -> anyhow::Result<Statement> {
     let field = |name: &str| item[name].as_str().map(str::trim).with_context(|| format!("\"{name}\" must be text"));
-    let (drug, section, claim) = (field("drug")?, slug(field("section")?), field("claim")?);
-    let is_named = |it: &&Section| it.key() == section || it.headings().any(|heading| slug(heading) == section);
-    let Some(section) = Section::ALL.iter().find(is_named) else {
+    let (drug, section, claim) = (field("drug")?, field("section")?, field("claim")?);
+    let Some(section) = Section::from_heading(section) else {
         let keys: Vec<_> = Section::ALL.iter().map(|section| section.key()).collect();
-        bail!("\"section\" is \"{section:.60}\", but must be one of {}", keys.join(", "));
+        bail!("\"section\" is \"{:.60}\", but must be one of {}", section.escape_debug().to_string(), keys.join(", "));
     };
-    Ok(Statement { drug: drug.to_owned(), section: *section, claim: claim.to_owned() })
+    Ok(Statement { drug: drug.to_owned(), section, claim: claim.to_owned() })
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use duocthu_core::formulary::{BuildError, PackError};
 
 use crate::lists::ListError;
+use crate::text_file;
 
 #[derive(Debug, thiserror::Error)]
 pub enum IngestError {
@@ -23,12 +24,8 @@ pub enum IngestError {
 
 #[derive(Debug, thiserror::Error)]
 pub enum SourceFault {
-    #[error("cannot read it: {0}")]
-    Unreadable(io::Error),
-    #[error("it is not UTF-8 or UTF-16 text; a source is Markdown saved as UTF-8, or a PDF")]
-    NotText,
-    #[error("it is larger than {0} MB, which is far more than the whole book")]
-    TooLarge(u64),
+    #[error(transparent)]
+    Text(#[from] text_file::Fault),
     #[error("the folder holds no .md or .pdf file")]
     EmptyFolder,
     #[error(
@@ -58,6 +55,6 @@ impl SourceFault {
 
 impl From<io::Error> for SourceFault {
     fn from(cause: io::Error) -> Self {
-        Self::Unreadable(cause)
+        Self::Text(cause.into())
     }
 }

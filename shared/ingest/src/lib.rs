@@ -1,30 +1,35 @@
 //! Sources to a pack.
 //!
 //! A reader ([`markdown`], or the PDF crate's) turns a file into a [`Document`]: styled paragraphs and tables that
-//! know their pages. [`segment`] cuts documents into monographs and sections. [`gather`] does both for all the
+//! know their pages. `segment` cuts documents into monographs and sections. [`gather`] does both for all the
 //! [`Sources`], adds the [`lists`] and the corrections, and hands over the book that a pack is built from.
 //! [`report`] says how it went.
 
+mod assemble;
 mod corrections;
 mod document;
 mod endings;
 mod error;
+mod files;
 mod gather;
+mod limits;
 pub mod lists;
 pub mod markdown;
 mod note;
 pub mod report;
-pub mod segment;
+mod segment;
 mod styled;
 #[cfg(test)]
 mod tests;
+pub mod text_file;
 
 use std::path::{Path, PathBuf};
 
 pub use document::{Document, Lead, Piece, Table};
 use duocthu_core::formulary::{Book, Formulary, pack};
 pub use error::{IngestError, SourceFault};
-pub use gather::{Gathered, Sources, gather, no_pdf, write_whole};
+pub use files::write_whole;
+pub use gather::{Gathered, Sources, gather, no_pdf};
 pub use note::{Note, Remark};
 pub use styled::{Spot, Style, Styled};
 
@@ -64,7 +69,7 @@ pub fn from_paths(
 }
 
 fn book_from_markdown(text: &str) -> Result<Book, IngestError> {
-    Ok(gather::book_of(vec![markdown::read(Path::new("text"), text)], &|_| true)?.0.book)
+    Ok(assemble::book_of(vec![markdown::read(Path::new("text"), text)], &|_| true)?.0.book)
 }
 
 fn open(book: &Book) -> Result<Formulary, IngestError> {

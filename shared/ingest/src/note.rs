@@ -7,6 +7,7 @@ use duocthu_core::formulary::source::Origin;
 use duocthu_core::vocabulary::Section;
 
 use crate::Styled;
+use crate::limits::{MONOGRAPH_KB, PARAGRAPH_KB};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Note {
@@ -24,6 +25,12 @@ pub enum Remark {
     Outside { paragraphs: usize, opening: String },
     #[error("\"{0}\" has too few sections to be a monograph")]
     NotAMonograph(String),
+    #[error(
+        "{0} is past the limit of {MONOGRAPH_KB} KB for a monograph, or {PARAGRAPH_KB} KB for a paragraph or table"
+    )]
+    Oversized(String),
+    #[error("{rows} row(s) with a brand but no ingredient, or the reverse, the first on line {line}")]
+    HalfRows { rows: usize, line: u64 },
     #[error("a second {title}; the one in {} is kept", kept.display())]
     Second { title: String, kept: PathBuf },
     #[error("the printed pages jump from {from} to {to}")]

@@ -97,12 +97,17 @@ impl Styled {
     /// One plain space between words, and none where a converter split a unit or loosened a stop.
     pub fn tidy(&self) -> Styled {
         let mut tidy = Styled::default();
-        for word in self.text.split_whitespace() {
+        let mut words = self.text.split_whitespace().peekable();
+        while let Some(word) = words.next() {
             let start = word.as_ptr() as usize - self.text.as_ptr() as usize;
             if !closes_up(&tidy.text, word) {
                 tidy.separate(" ");
             }
-            tidy.append_part(self, start..start + word.len());
+            let is_degree = word == "o"
+                && tidy.text.trim_end().ends_with(|c: char| c.is_ascii_digit())
+                && words.peek().is_some_and(|next| next.trim_end_matches(|c: char| c.is_ascii_punctuation()) == "C");
+            // A converter sets the raised ring of "25 °C" level, as a letter.
+            if is_degree { tidy.separate("°") } else { tidy.append_part(self, start..start + word.len()) }
         }
         tidy
     }
@@ -154,7 +159,11 @@ impl Styled {
         self.spots().find_map(|spot| spot.origin.as_ref())
     }
 
-    pub fn spots(&self) -> impl DoubleEndedIterator<Item = &Arc<Spot>> {
+    pub fn last_spot(&self) -> Option<&Arc<Spot>> {
+        self.runs.last()?.spot.as_ref()
+    }
+
+    pub fn spots(&self) -> impl Iterator<Item = &Arc<Spot>> {
         self.runs.iter().filter_map(|run| run.spot.as_ref())
     }
 

@@ -18,6 +18,13 @@ macro_rules! sections {
                 std::iter::once(self.title()).chain(listed(others))
             }
 
+            /// By its key or one of its headings, in any case and with or without accents.
+            pub fn from_heading(name: &str) -> Option<Self> {
+                let wanted = crate::text::slug(name);
+                let is_it = |heading: &str| crate::text::slug(heading) == wanted;
+                Self::ALL.iter().copied().find(|section| section.key() == wanted || section.headings().any(is_it))
+            }
+
             /// How a question names it.
             pub fn question_phrases(self) -> impl Iterator<Item = &'static str> {
                 listed(match self { $(Self::$member => $asked),+ })

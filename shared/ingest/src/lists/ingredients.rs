@@ -5,6 +5,9 @@ use std::sync::LazyLock;
 use duocthu_core::text::slug;
 use regex::Regex;
 
+/// Of a name that a bracket may restate, which is one word.
+const LONGEST_NAME: usize = 60;
+
 #[expect(clippy::expect_used, reason = "the patterns are constants, and tests use each")]
 fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("a valid pattern")
@@ -86,7 +89,10 @@ fn name_the_form(plain: &mut String, bracket: &str) {
     let Some(form) = AS_FORM.captures(bracket).and_then(|found| AMOUNT.split(found.get(1)?.as_str()).next()) else {
         return;
     };
-    let start = plain.rfind([';', ',', '\n']).map_or(0, |separator| separator + 1);
+    let near = plain.floor_char_boundary(plain.len().saturating_sub(LONGEST_NAME));
+    let Some(start) = plain[near..].rfind([';', ',', '\n']).map(|at| near + at + 1).or((near == 0).then_some(0)) else {
+        return;
+    };
     let name = slug(&plain[start..]);
     if slug(form).split('_').any(|word| word == name) {
         plain.replace_range(start.., form);

@@ -5,11 +5,15 @@ mod sheet;
 #[cfg(test)]
 mod tests;
 
-use std::io;
 use std::path::{Path, PathBuf};
 
 use duocthu_core::formulary::{BrandRow, OfficialList, OfficialRow};
 use sheet::{Column, Sheet};
+
+use crate::text_file::{self, MB};
+use crate::{Note, Remark};
+
+const LARGEST_LIST: u64 = 200 * MB;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {fault}", path.display())]
@@ -20,10 +24,8 @@ pub struct ListError {
 
 #[derive(Debug, thiserror::Error)]
 pub enum Fault {
-    #[error("cannot read it: {0}")]
-    Unreadable(#[from] io::Error),
-    #[error("it is not UTF-8 or UTF-16 text; save it as \"CSV UTF-8\"")]
-    NotText,
+    #[error(transparent)]
+    Text(#[from] text_file::Fault),
     #[error("it is not CSV: {0}")]
     Malformed(#[from] csv::Error),
     #[error("no header row names the columns {0}")]
@@ -81,15 +83,25 @@ const MANAGEMENT: Column = &["xử trí", "cách xử trí", "xử trí tương 
 
 /// A brand list or a product registry. A row without a name or an ingredient says nothing, and is left out.
 pub fn read_brands(path: &Path) -> Result<Vec<BrandRow>, ListError> {
+    Ok(read_brands_noting(path)?.0)
+}
+
+/// Also says which rows were left out, since a spreadsheet saves a merged cell in its first row only.
+pub(crate) fn read_brands_noting(path: &Path) -> Result<(Vec<BrandRow>, Option<Note>), ListError> {
     read(path, &[BRAND, GENERIC], |sheet| {
         let [brand, generic, strength] = [BRAND, GENERIC, STRENGTH].map(|column| sheet.find(column));
-        let products = sheet.rows.iter().map(|row| {
+        let (mut products, mut halves) = (Vec::new(), Vec::new());
+        for row in &sheet.rows {
             let (ingredients, strengths) = ingredients::read(row.lines(generic), row.lines(strength));
-            BrandRow { brand: row.text(brand), ingredients, strengths }
-        });
-        let products: Vec<_> =
-            products.filter(|product| !product.brand.is_empty() && !product.ingredients.is_empty()).collect();
-        if products.is_empty() { Err(Fault::NoProducts) } else { Ok(products) }
+            match (row.lines(brand).is_empty(), ingredients.is_empty()) {
+                (false, false) => products.push(BrandRow { brand: row.text(brand), ingredients, strengths }),
+                (true, true) => {}
+                _ => halves.push(row.line),
+            }
+        }
+        let remark = halves.first().map(|&line| Remark::HalfRows { rows: halves.len(), line });
+        let note = remark.map(|remark| Note { file: path.to_owned(), ..remark.on(None) });
+        if products.is_empty() { Err(Fault::NoProducts) } else { Ok((products, note)) }
     })
 }
 
@@ -118,6 +130,7 @@ pub fn read_interactions(path: &Path) -> Result<OfficialList, ListError> {
 }
 
 fn read<T>(path: &Path, needed: &[Column], take: impl Fn(&Sheet) -> Result<T, Fault>) -> Result<T, ListError> {
-    let list = std::fs::read(path).map_err(Fault::from).and_then(|bytes| take(&Sheet::read(&bytes, needed)?));
+    let list =
+        text_file::open(path, LARGEST_LIST).map_err(Fault::from).and_then(|text| take(&Sheet::read(&text, needed)?));
     list.map_err(|fault| ListError { path: path.to_owned(), fault })
 }

@@ -9,6 +9,8 @@ pub type Column = &'static [&'static str];
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 const MOST_TITLE_ROWS: usize = 30;
+/// Excel's hint, a code fence, and an export's comments.
+const NO_TITLES: [&str; 3] = ["sep=", "```", "#"];
 
 pub struct Sheet {
     /// The first text above the header.
@@ -23,14 +25,10 @@ pub struct Row {
 }
 
 impl Sheet {
-    pub fn read(bytes: &[u8], needed: &[Column]) -> Result<Self, Fault> {
-        let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-        if malformed || text.contains('\0') {
-            return Err(Fault::NotText);
-        }
+    pub fn read(text: &str, needed: &[Column]) -> Result<Self, Fault> {
         let is_header = |row: &Row| needed.iter().all(|column| row.find(column).is_some());
         for separator in SEPARATORS {
-            let mut rows = rows(&text, separator);
+            let mut rows = rows(text, separator);
             let mut title = None;
             for _ in 0..=MOST_TITLE_ROWS {
                 let Some(row) = rows.next() else { break };
@@ -39,7 +37,7 @@ impl Sheet {
                 if is_header(&row) {
                     return Self::new(title, row, rows.collect::<Result<_, _>>()?);
                 }
-                let is_title = |text: &String| !text.starts_with("sep=") && !text.starts_with("```");
+                let is_title = |text: &String| !NO_TITLES.iter().any(|start| text.starts_with(start));
                 title = title.or(Some(row.cells.join(" ").trim().to_owned()).filter(is_title));
             }
         }
@@ -81,6 +79,11 @@ impl Row {
     }
 }
 
+/// With plain spaces, since a spreadsheet writes "1 000" with a no-break one.
+fn plain(cell: &str) -> String {
+    nfc(cell).trim().replace(|letter: char| letter.is_whitespace() && letter != '\n', " ")
+}
+
 /// The rows that are not blank.
 fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row, Fault>> {
     let mut reader =
@@ -97,7 +100,7 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row, Fault>> {
         if written.contains('\n') && !written.matches('"').count().is_multiple_of(2) {
             return Err(Fault::OpenQuote(line));
         }
-        Ok(Some(Row { line, cells: record.iter().map(|cell| nfc(cell).trim().to_owned()).collect() }))
+        Ok(Some(Row { line, cells: record.iter().map(plain).collect() }))
     };
     std::iter::from_fn(move || next().transpose())
         .filter(|row| !row.as_ref().is_ok_and(|row| row.cells.iter().all(String::is_empty)))

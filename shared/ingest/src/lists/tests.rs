@@ -61,3 +61,22 @@ fn ingredient_cells_give_every_ingredient_and_nothing_else() {
         assert_eq!((read.0.join("|").as_str(), read.1.join("|").as_str()), (names, strengths), "{cell}");
     }
 }
+
+#[test]
+fn a_no_break_space_in_a_thousand_keeps_the_strength_whole() {
+    let rows = saved("brand,generic\nZentol,paracetamol 1\u{a0}000\u{a0}mg\n".as_bytes(), read_brands).unwrap();
+    assert_eq!((rows[0].ingredients.concat(), rows[0].strengths.concat()), ("paracetamol".into(), "1 000 mg".into()));
+}
+
+#[test]
+fn an_exports_comment_is_no_title() {
+    let list = saved(b"# Exported: 2026-01-05\ndrug 1,drug 2\nAspirin,Ketorolac\n", read_interactions).unwrap();
+    assert_eq!(list.title, "list");
+}
+
+#[test]
+fn rows_under_a_merged_cell_are_reported() {
+    let text = b"generic,brand\rparacetamol,Zentol\r,Zenfa\r,Zenga\r";
+    let (rows, note) = saved(text, read_brands_noting).unwrap();
+    assert_eq!((rows.len(), note.unwrap().remark), (1, Remark::HalfRows { rows: 2, line: 3 }));
+}

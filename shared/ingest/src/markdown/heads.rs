@@ -9,6 +9,8 @@ use regex::Regex;
 static BOOK: LazyLock<Option<Regex>> =
     LazyLock::new(|| Regex::new(r"\*{0,2}D[TƯ]QGVN(?: ?2\b)?(?:\*\*)?(?: +D[TƯ]QGVN ?2\b)?").ok());
 const LONGEST_NAME_WORDS: usize = 12;
+/// In bytes, with room for a second name. Nothing further along the line is looked at.
+const LONGEST_HALF: usize = 600;
 
 pub struct Head {
     pub range: Range<usize>,
@@ -26,6 +28,7 @@ pub fn find(line: &str) -> Vec<Head> {
             continue;
         }
         let (before, after) = (&line[done..book.start()], &line[book.end()..]);
+        let after = &after[..after.floor_char_boundary(LONGEST_HALF)];
         let right = right_half(after).filter(|(page, _)| page % 2 == 1);
         let left = left_half(before).filter(|(page, _)| page % 2 == 0);
         let (left, right) = match (left, right) {

@@ -7,8 +7,8 @@ use crate::{Style, Styled};
 /// No tag, link or formula is longer, so an opening that never closes costs little.
 const LONGEST_MARK: usize = 600;
 const TAGS: &[&str] = &[
-    "a", "center", "code", "div", "font", "h1", "h2", "h3", "h4", "li", "mark", "ol", "p", "small", "span", "sub",
-    "sup", "u", "ul",
+    "a", "body", "center", "code", "div", "font", "h1", "h2", "h3", "h4", "html", "li", "mark", "ol", "p", "small",
+    "span", "sub", "sup", "u", "ul",
 ];
 const ENTITIES: &[(&str, char)] = &[
     ("amp", '&'),

@@ -1,5 +1,8 @@
 //! The LaTeX and raised text that converters write for signs and powers.
 
+/// Between a number and its power, in bytes.
+const WIDEST_GAP: usize = 16;
+
 const SIGNS: &[(&str, &str)] = &[
     ("geq", "≥"),
     ("ge", "≥"),
@@ -104,10 +107,12 @@ pub fn plain(latex: &str) -> (String, bool) {
 /// Raised text on one line. After a letter it is written level, as in "m2"; after a number it must stay a power.
 pub fn superscript(before: &str, raised: &str, after: &str) -> String {
     let raised = raised.trim();
-    if raised == "o" || (raised == "0" && after.trim_start().starts_with(['C', 'F'])) {
+    // A typist raises a Latin or a Greek o, or a zero, for the degree sign.
+    if matches!(raised, "o" | "\u{3bf}") || (raised == "0" && after.trim_start().starts_with(['C', 'F'])) {
         return "°".to_owned();
     }
     let is_number = raised.chars().all(|c| c.is_ascii_digit() || "+-−".contains(c));
+    let before = &before[before.floor_char_boundary(before.len().saturating_sub(WIDEST_GAP))..];
     if !is_number || !before.trim_end().ends_with(|c: char| c.is_ascii_digit()) {
         return raised.to_owned();
     }

@@ -15,6 +15,7 @@ use duocthu_core::text::nfc;
 pub use latex::superscript;
 use pages::{PAGE_BREAK, Pager};
 
+use crate::text_file::with_plain_line_ends;
 use crate::{Document, Lead, Piece, Styled};
 
 /// What a figure without any text of its own is called.
@@ -22,7 +23,9 @@ pub const FIGURE: &str = "[Hình]";
 const MOST_FORMULA_LINES: usize = 30;
 
 pub fn read(path: &Path, text: &str) -> Document {
-    let text = nfc(text).replace("\r\n", "\n").replace(['\r', PAGE_BREAK], "\n");
+    let text = with_plain_line_ends(&nfc(text)).replace(PAGE_BREAK, "\n");
+    // A table is read by its lines, which must hold nothing else.
+    let text = text.replace("<table", "\n<table").replace("</table>", "</table>\n");
     // Icelandic eth looks the same as Đ, and typists use it.
     let text = text.replace('Ð', "Đ").replace(|c: char| c.is_control() && !c.is_whitespace(), "");
     let (front, body) = front_matter(&text);
@@ -63,7 +66,7 @@ fn pieces(body: &str, pager: &mut Pager) -> Vec<Piece> {
         if line.chars().all(|c| c.is_whitespace() || "-=*_`#".contains(c)) || line.starts_with("```") {
             pager.pass(line);
         } else if let Some((table, length)) = tables::read(rest, pager) {
-            pieces.push(Piece::Table(table));
+            pieces.extend(table);
             taken = length;
         } else if let Some(length) = formula_lines(rest) {
             pieces.push(Piece::Figure(inline::read(&rest[..length].join(" "), pager).text.tidy()));

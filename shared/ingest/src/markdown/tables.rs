@@ -2,21 +2,23 @@
 
 use super::inline;
 use super::pages::Pager;
-use crate::Table;
+use crate::{Lead, Piece, Table};
 
-/// The table that opens at the first line, and the number of its lines.
-pub fn read(lines: &[&str], pager: &mut Pager) -> Option<(Table, usize)> {
+/// The table that opens at the first line, after any caption, and the number of its lines.
+pub fn read(lines: &[&str], pager: &mut Pager) -> Option<(Vec<Piece>, usize)> {
     let first = lines.first()?.trim_start();
-    if first.starts_with("<table") || first.starts_with("<html") {
+    if first.starts_with("<table") {
         let within = |line: &&&str| !line.starts_with('#');
         let length = lines.iter().take_while(within).position(|line| line.contains("</table>"));
         let length = length.map_or_else(|| lines.iter().take_while(within).count(), |last| last + 1);
-        return Some((html(&lines[..length].join(" "), pager), length));
+        let source = lines[..length].join(" ");
+        let caption = caption(&source, pager);
+        return Some((caption.into_iter().chain([Piece::Table(html(&source, pager))]).collect(), length));
     }
     let ruled = lines.get(1).is_some_and(|line| is_rule(line));
     (first.starts_with('|') || (ruled && first.contains('|'))).then(|| {
         let length = lines.iter().take_while(|line| line.contains('|')).count();
-        (piped(&lines[..length], ruled, pager), length)
+        (vec![Piece::Table(piped(&lines[..length], ruled, pager))], length)
     })
 }
 
@@ -40,6 +42,15 @@ fn piped(lines: &[&str], ruled: bool, pager: &mut Pager) -> Table {
         pager.pass(line);
     }
     table
+}
+
+/// It may say whom the table is for.
+fn caption(source: &str, pager: &mut Pager) -> Option<Piece> {
+    let (caption, _) = source.split_once("<caption")?.1.split_once('>')?.1.split_once("</caption>")?;
+    let start = pager.position();
+    let text = inline::read(caption, pager).text.tidy();
+    pager.go_to(start);
+    (!text.is_empty()).then_some(Piece::Text(text, Lead::Fresh))
 }
 
 fn html(source: &str, pager: &mut Pager) -> Table {

@@ -76,7 +76,7 @@ impl Report {
         let drugs = book.monographs.iter().map(|monograph| DrugEntry {
             drug_id: slug(&monograph.title),
             title: monograph.title.clone(),
-            pages: crate::gather::pages_of(monograph),
+            pages: crate::assemble::pages_of(monograph),
         });
         let quarantined = built.quarantined.iter().filter_map(|passage| {
             Some(Quarantined {

@@ -35,6 +35,12 @@ pub fn remark(remark: &Remark) -> String {
             format!("{paragraphs} đoạn không thuộc chuyên luận nào, từ “{opening}”.")
         }
         Remark::NotAMonograph(title) => format!("“{title}” có quá ít mục để là một chuyên luận."),
+        Remark::Oversized(title) => {
+            format!("{title}, hoặc một đoạn hay bảng trong đó, dài quá giới hạn nên không được nhập.")
+        }
+        Remark::HalfRows { rows, line } => {
+            format!("{rows} dòng thiếu tên biệt dược hoặc hoạt chất, đầu tiên là dòng {line}.")
+        }
         Remark::Second { title, kept } => format!("{title} có hai lần; bản trong {} được giữ lại.", kept.display()),
         Remark::PagesJump { from, to } => format!("Số trang nhảy từ {from} sang {to}."),
         Remark::Scanned => "Trang này là ảnh, không có lớp chữ.".to_owned(),

@@ -57,7 +57,7 @@ fn continues(before: &Styled, is_label: bool, next: &Styled, lead: Lead) -> bool
     let stopped = end.trim_end_matches([')', '"', '”']).ends_with(['.', ':', ';', '!', '?']);
     let labelled = start.chars().take(50).take_while(|&c| c != '.').any(|c| c == ':');
     let long = end.chars().count() >= SHORTEST_BROKEN_LINE;
-    let page_turned = before.spots().next_back().map(|spot| spot.pages) != next.spots().next().map(|spot| spot.pages);
+    let page_turned = before.last_spot().map(|spot| spot.pages) != next.spots().next().map(|spot| spot.pages);
     let in_bracket = end.rfind('(') > end.rfind(')') && start.find(')').is_some_and(|at| !start[..at].contains('('));
     match lead {
         Lead::Glued => true,

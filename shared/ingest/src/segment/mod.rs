@@ -21,6 +21,7 @@ use headings::Line;
 pub(crate) use headings::could_be_heading;
 pub(crate) use titles::opens_with_title;
 
+use crate::limits::is_oversized;
 use crate::note::opening;
 use crate::{Document, Note, Remark};
 
@@ -47,6 +48,10 @@ pub fn segment(document: Document) -> Segmented {
         let in_book = whole_book || first_named.is_some_and(|line| span.body.end <= line);
         if sections.len() < if in_book { FEWEST_SECTIONS_IN_BOOK } else { 1 } {
             notes.push(Remark::NotAMonograph(span.title).on(lines[span.start].piece.pages()));
+            continue;
+        }
+        if is_oversized(&blocks) {
+            notes.push(Remark::Oversized(span.title).on(lines[span.start].piece.pages()));
             continue;
         }
         if blocks.iter().any(|block| block.places.is_empty()) {

@@ -78,3 +78,9 @@ fn an_entry_that_does_not_fit_names_its_fault() {
         assert!(error.contains(fault), "{error}");
     }
 }
+
+#[test]
+fn a_mend_cannot_take_a_monograph_past_the_limits() {
+    let file = format!("[[mend]]\ndrug = 'beta'\nfind = '10 25'\nreplace = '{}'", "a".repeat(40_000));
+    assert!(corrected(&file).unwrap_err().contains("past the limit"));
+}

@@ -91,7 +91,7 @@ fn the_samples_read_cleanly_and_stay_within_their_pages() {
     }
     let unsplit = gather_paths(vec![data.join("unsplit")]).unwrap().book.monographs;
     let spans: Vec<_> =
-        unsplit.iter().map(|one| crate::gather::pages_of(one).map(|pages| (pages.first, pages.last))).collect();
+        unsplit.iter().map(|one| crate::assemble::pages_of(one).map(|pages| (pages.first, pages.last))).collect();
     assert_eq!(spans, [Some((187, 188)), Some((188, 191))]);
 }
 
@@ -109,4 +109,17 @@ fn a_last_sentence_that_breaks_off_in_a_dose_is_quarantined_and_reported() {
     assert_eq!(ending("Quá liều và xử trí", "Tiêm 5 mg, tối"), (1, cut("Tiêm 5 mg, tối")));
     assert_eq!(ending(dosing, "Uống 5 mg."), (0, vec![Remark::EndsInDosing("ALFAMYCIN".into())]));
     assert_eq!(ending("Tên thương mại", "Alfax 5 mg"), (0, vec![]));
+}
+
+#[test]
+fn a_monograph_past_the_limits_is_left_out_and_named() {
+    let monograph = |title: &str, text: &str| format!("# {title}\n\nTên chung quốc tế: X.\n\n# Chỉ định\n\n{text}\n\n");
+    for text in ["Ho khan. ".repeat(3_500), "Ho.\n\n".repeat(8_200)] {
+        let alone = format!("<!-- page 7 -->\n{}", monograph("ALFAMYCIN", &text));
+        let error = gather_folder(&[("a.md", alone.as_bytes())]).err().unwrap().to_string();
+        assert!(error.contains("ALFAMYCIN is past the limit"), "{error}");
+        let Gathered { book, notes } =
+            gather_folder(&[("a.md", (alone + &monograph("BETAMYCIN", "Ho.")).as_bytes())]).unwrap();
+        assert_eq!((book.monographs.len(), &notes[0].remark), (1, &Remark::Oversized("ALFAMYCIN".into())));
+    }
 }

@@ -91,3 +91,9 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_degree_sign_that_became_a_letter_is_one_again() {
+    assert_eq!(texts(&dosage("Giữ ở 2 - 8 o C, nhóm 2 o Cam.")), ["Giữ ở 2 - 8 °C, nhóm 2 o Cam."]);
+    assert_eq!(texts(&dosage("Dưới 30<sup>\u{3bf}</sup>C.")), ["Dưới 30°C."]);
+}

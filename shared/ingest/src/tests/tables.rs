@@ -39,3 +39,12 @@ fn a_table_whose_cells_could_be_misplaced_is_quarantined_whole() {
         assert!(!blocks.is_empty() && blocks.iter().all(|block| block.kind == BlockKind::BrokenTable), "{table}");
     }
 }
+
+#[test]
+fn the_words_around_an_html_table_and_its_caption_are_kept() {
+    let blocks = dosage(
+        "Uống như sau. <div><html><body><table><caption>Trẻ em:</caption><tr><td>Bệnh</td><td>Liều</td></tr>\
+         <tr><td>Ho</td><td>5 mg</td></tr></table></body></html></div> Tối đa 9 mg.",
+    );
+    assert_eq!(texts(&blocks), ["Uống như sau.", "Trẻ em:", "Ho: Liều: 5 mg", "Tối đa 9 mg."]);
+}

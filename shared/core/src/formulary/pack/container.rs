@@ -1,4 +1,4 @@
-//! A header, a directory, and blocks that are checked when first read. `docs/names.md` gives the bytes.
+//! A header, a directory, and blocks that are checked when first read. `docs/pack.md` gives the bytes.
 
 use std::fs::File;
 use std::io;
