@@ -114,6 +114,12 @@ class Command(Scratch):
         for case in report["cases"]:
             self.assertIn(case["id"], case["faults"][0]["why"])
 
+    def test_a_set_that_windows_saved_as_unicode_is_read(self):
+        path = self.folder / "own.jsonl"
+        case = asking("own-1", "Chống chỉ định của metformin", drugs=["metformin"])
+        path.write_text(json.dumps(case, ensure_ascii=False) + "\r\n", encoding="utf-16")
+        self.assertEqual(outcomes(json.loads(duocthu("eval", "--json", path).stdout)), {"own-1": "right"})
+
     def test_a_kept_report_shows_what_got_worse(self):
         run = ["eval", "--only", "golden-dose", "--report", self.folder / "last.json"]
         self.assertEqual(duocthu(*run).returncode, 0)

@@ -7,11 +7,13 @@ use std::{fs, io};
 
 use duocthu_core::eval::{About, Case, read_cases};
 use duocthu_core::reply::Source;
+use duocthu_ingest::text_file::{self, Fault, MB};
 use sha2::{Digest, Sha256};
 
 use crate::SettingsError;
 
 const BUILT_IN: &str = include_str!("../../../tests/golden/cases.jsonl");
+const MOST_BYTES: u64 = 16 * MB;
 
 pub struct GoldenSet {
     pub cases: Vec<Case>,
@@ -24,8 +26,8 @@ impl GoldenSet {
     pub fn read(with_built_in: bool, paths: &[PathBuf]) -> Result<Self, SettingsError> {
         let mut texts = Vec::from_iter(with_built_in.then(|| ("the built-in set".to_owned(), BUILT_IN.to_owned())));
         for path in paths {
-            for file in files(path).map_err(|cause| unreadable(path, &cause))? {
-                let text = fs::read_to_string(&file).map_err(|cause| unreadable(&file, &cause))?;
+            for file in files(path).map_err(|cause| unreadable(path, &cause.into()))? {
+                let text = text_file::open(&file, MOST_BYTES).map_err(|cause| unreadable(&file, &cause))?;
                 texts.push((file.display().to_string(), text));
             }
         }
@@ -61,9 +63,6 @@ fn files(path: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-fn unreadable(path: &Path, cause: &io::Error) -> SettingsError {
-    SettingsError(match cause.kind() {
-        io::ErrorKind::InvalidData => format!("{} is not UTF-8; save it as that", path.display()),
-        _ => format!("cannot read {}: {cause}", path.display()),
-    })
+fn unreadable(path: &Path, cause: &Fault) -> SettingsError {
+    SettingsError(format!("{}: {cause}", path.display()))
 }
