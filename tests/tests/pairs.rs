@@ -29,6 +29,8 @@ Dị ứng với các thuốc ức chế enzym chuyển. Hẹp động mạch th
 Ba tháng cuối của thai kỳ. Trẻ dưới 2 tuổi vì có nguy cơ tụt huyết áp.
 
 Suy thận có Clcr dưới 20 ml/phút.
+
+Tiêm bắp: Người bị bệnh nhược cơ.
 ## Thận trọng
 Thuốc có thể gây hen ở liều cao. Thận trọng ở người bị lupus.
 ## Thời kỳ mang thai
@@ -242,6 +244,55 @@ fn too_many_drugs_are_refused_by_name_of_the_field() {
 }
 
 #[test]
+fn too_many_ingredients_or_allergies_are_refused_and_repeats_count_once() {
+    let names: Vec<_> = ('a'..='z').flat_map(|a| "bcdg".chars().map(move |b| format!("zo{a}{b}ovapril"))).collect();
+    let refusal = |prescription: String, patient: String| {
+        let request = ReviewRequest { prescription, patient: Some(patient) };
+        review(&INVENTED, &request).err().map(|error| error.to_string()).unwrap_or_default()
+    };
+    let combinations = "enalapril/cefalexin/zorvalon 5mg\n".repeat(30);
+    assert!(refusal(combinations, String::new()).contains("ingredients"));
+    assert!(
+        refusal(
+            "enalapril".into(),
+            format!("dị ứng {}", names.join(". dị ứng ").chars().take(1_900).collect::<String>())
+        )
+        .contains("allergies")
+    );
+    assert_eq!(kinds("cefalexin", &format!("dị ứng {}tôm", "ampicilin, ".repeat(150))), [Allergy]);
+}
+
+#[test]
+fn figures_too_large_for_a_decimal_and_endless_directions_leave_the_dose_unchecked() {
+    let huge = "999999999999999 triệu";
+    for line in
+        [format!("Enalapril {huge} g uống {huge} viên x 2"), format!("Enalapril 5mg {}", "sáng 1 ".repeat(1_000))]
+    {
+        assert_eq!(reviewed(&INVENTED, &line, "nam 50 tuổi").findings[0].kind, DoseNotChecked);
+    }
+}
+
+#[test]
+fn a_hyphenated_combination_is_one_product_with_a_strength_for_each_ingredient() {
+    for line in ["Enalapril-zorvalon 20/25mg", "enalapril-zorvalon 20mg-5mg", "Enalapril - zorvalon 20mg/25mg"] {
+        let review = reviewed(&INVENTED, &format!("{line} 1v x 3"), "nam 50 tuổi");
+        assert_eq!(names(&review), ["enalapril+zorvalon"], "{line}");
+        assert!(review.pairs.is_empty() && review.findings[0].text.contains("60 mg/ngày"), "{review:?}");
+    }
+    // Without those strengths they may be two products, and their pair must not be lost.
+    for line in ["enalapril-zorvalon 25mg sáng 1", "Enalapril - zorvalon 1/2 viên"] {
+        assert_eq!(reviewed(&INVENTED, line, "").pairs[0].status, Mentioned, "{line}");
+    }
+}
+
+#[test]
+fn a_ban_for_another_route_is_still_called_a_ban() {
+    assert_eq!(kinds("Enalapril 5mg tiêm bắp", "nhược cơ"), [Contraindication]);
+    let findings = reviewed(&INVENTED, "Enalapril 5mg uống sáng 1 viên", "nhược cơ").findings;
+    assert!(findings[0].kind == Precaution && findings[0].text.contains("Sách chống chỉ định"), "{findings:?}");
+}
+
+#[test]
 fn a_question_is_no_prescription() {
     for question in [
         "warfarin 2mg dùng chung với aspirin 81mg được không?",
@@ -271,7 +322,7 @@ proptest! {
 
     #[test]
     fn any_jumble_is_reviewed_with_sound_citations(words in prop::collection::vec(prop::sample::select(
-        "enalapril cefalexin zorvex 500mg 0 1 2. 1-0-1 99999999999999999999999999 x / ( ) + , ; : - \n viên lần ngày giờ \
+        "enalapril cefalexin zorvex 500mg 0 1 2. 1-0-1 99999999999999999999999999 999999999999999 triệu 0,0000000000001 x / ( ) + , ; : - \n viên lần ngày giờ \
          mỗi sáng tối mg/kg 5ml dị_ứng Họ_tên: tuổi pha đơn: ngưng tối_đa chia"
             .split(' ').collect::<Vec<_>>()), 1..24)) {
         let text = format!("{} a", words.join(" ").replace('_', " "));

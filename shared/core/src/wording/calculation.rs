@@ -185,11 +185,22 @@ pub fn line(rule: &Rule, part: Part, over: Over, schedule: Schedule, working: &s
     capital(&format!("{name}: {working}{}", how_often(schedule)))
 }
 
-pub fn measured(dose: &Sum, mg: Span, strength: Strength, value: Span, exact: bool, awkward: bool) -> String {
-    let (per, unit) = match strength.per {
+fn measure(strength: Strength) -> (String, Unit) {
+    match strength.per {
         StrengthBasis::Millilitres(ml) => (format!("{} ml", show_number(ml)), Unit::Millilitre),
         StrengthBasis::Piece => ("viên hoặc gói".to_owned(), Unit::Tablet),
-    };
+    }
+}
+
+pub fn absurd_count(strength: Strength) -> String {
+    let (mg, (per, _)) = (show_number(strength.mg), measure(strength));
+    format!(
+        "Không quy đổi theo hàm lượng {mg} mg/{per}, vì kết quả lớn bất thường. Hãy xem đó có đúng là hàm lượng của thuốc này không."
+    )
+}
+
+pub fn measured(dose: &Sum, mg: Span, strength: Strength, value: Span, exact: bool, awkward: bool) -> String {
+    let (per, unit) = measure(strength);
     let (sign, strength, unit) = (if exact { "=" } else { "≈" }, show_number(strength.mg), unit_over(unit, dose.over));
     let aside =
         if awkward { " (không tròn nửa viên: nên chọn hàm lượng hoặc dạng thuốc khác)" } else { "" };

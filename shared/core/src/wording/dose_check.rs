@@ -51,7 +51,9 @@ pub fn ceiling(
     let top = Amount { value: Span::of(amount.value.high), ..*amount };
     let how = match times {
         _ if times > Decimal::ONE => format!(" × {} lần", show_number(times)),
-        _ if times < Decimal::ONE => format!(" ÷ {} lần", show_number((Decimal::ONE / times).round())),
+        _ if times < Decimal::ONE => {
+            format!(" ÷ {} lần", show_number(Decimal::ONE.checked_div(times).unwrap_or_default().round()))
+        }
         _ => String::new(),
     };
     let is_plain = size.is_none() && how.is_empty() && amount.unit == unit;
@@ -65,7 +67,7 @@ pub fn above_maximum(prescribed: &str, limit: &str) -> String {
 
 pub fn above_highest(prescribed: &str, highest: &str) -> String {
     format!(
-        "{prescribed}, cao hơn liều cao nhất đọc được trong chuyên luận ({highest}). Sách không gọi đó là mức tối đa; hãy kiểm tra lại."
+        "{prescribed}, cao hơn liều cao nhất đọc được cho người bệnh và đường dùng này ({highest}). Sách không gọi đó là mức tối đa; hãy kiểm tra lại."
     )
 }
 

@@ -13,6 +13,9 @@ pub const TITLE: &str = "Rà soát đơn thuốc";
 pub const TOTALS: &str = "Liều đọc được từ đơn";
 pub const NO_DRUGS: &str = "Không nhận ra thuốc nào. Hãy ghi mỗi thuốc một dòng, gồm tên, hàm lượng và cách dùng.";
 pub const LIMITS: &str = "Kết quả chỉ dựa trên các chuyên luận đã nạp và không thay cho việc duyệt đơn của dược sĩ.";
+pub const CONDITIONAL_BAN: &str = "Chống chỉ định có điều kiện";
+pub const IF_IT_APPLIES: &str =
+    " Sách chống chỉ định trong trường hợp dưới đây; hãy xem có đúng với người bệnh và dạng thuốc này không.";
 
 pub fn kind(kind: FindingKind) -> &'static str {
     match kind {
@@ -77,6 +80,10 @@ pub fn no_amount(drug: &str, line: &str) -> String {
     format!(
         "{drug}: không tính được lượng dùng từ “{line}”. Cần hàm lượng, lượng mỗi lần, và cân nặng nếu liều tính theo kg."
     )
+}
+
+pub fn no_own_strength(drug: &str, line: &str) -> String {
+    format!("{drug}: “{line}” là thuốc phối hợp. Hãy ghi hàm lượng của từng thành phần, theo thứ tự, để kiểm tra liều.")
 }
 
 pub fn no_schedule(drug: &str, line: &str) -> String {

@@ -75,11 +75,18 @@ pub fn show(draft: &mut Draft, drug: &Drug, passage: &Arc<Passage>, frame: &Fram
             }
             Outcome::Nothing => continue,
         };
-        let measured = frame.strength.map(|strength| product::lines(&sums, strength, routes_of(rule, passage)));
+        let mut measured = Vec::new();
+        if let Some(strength) = frame.strength {
+            measured = product::lines(&sums, strength, routes_of(rule, passage));
+            if measured.iter().any(product::is_absurd) {
+                measured.clear();
+                notes.push(words::absurd_count(strength));
+            }
+        }
         // A fixed dose is the book's own figure, and no sum, unless a maximum by weight cut it.
         let worked = sums.iter().filter(|sum| rule.amount.body.is_some() || sum.capped || sum.by_body);
         let doses = worked.map(|sum| Line { kind: CalculationKind::Dose, sum: sum.clone() });
-        for line in doses.chain(measured.into_iter().flatten()) {
+        for line in doses.chain(measured) {
             lines.retain(|earlier| earlier.sum.working != line.sum.working);
             lines.push(line);
         }

@@ -10,6 +10,16 @@ use crate::understand::{Strength, StrengthBasis};
 use crate::vocabulary::Route;
 use crate::wording::calculation as words;
 
+/// More than this at once means that the strength is mistyped, or is another drug's.
+const MOST_TABLETS: u32 = 20;
+const MOST_MILLILITRES: u32 = 500;
+
+/// Nobody could be given this many tablets or this volume.
+pub(super) fn is_absurd(line: &Line) -> bool {
+    let most = if line.kind == CalculationKind::Tablets { MOST_TABLETS } else { MOST_MILLILITRES };
+    line.sum.value.high > most.into()
+}
+
 /// For each single dose, or for the total where the rule gives no division.
 pub(super) fn lines(sums: &[Sum], strength: Strength, routes: &[Route]) -> Vec<Line> {
     let suits = |route: &Route| match strength.per {

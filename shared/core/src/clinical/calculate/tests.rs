@@ -105,6 +105,16 @@ fn a_strength_gives_millilitres_or_tablets() {
 }
 
 #[test]
+fn a_count_that_nobody_could_take_is_not_shown() {
+    let with = |per| Frame { strength: Some(Strength { mg: 3.into(), per }), ..aged(6, 20) };
+    for frame in [with(StrengthBasis::Piece), with(StrengthBasis::Millilitres(10.into()))] {
+        assert_eq!(sums("Trẻ em: Uống 10 mg/kg/lần.", &frame), "200 mg/dose");
+        assert!(text("Trẻ em: Uống 250 mg/lần.", &frame).contains("Không quy đổi theo hàm lượng 3 mg"));
+    }
+    assert_eq!(sums("Trẻ em: Uống 36 mg/lần.", &with(StrengthBasis::Piece)), "12 viên/dose");
+}
+
+#[test]
 fn ideal_weight_and_weak_kidneys_are_said() {
     let dosing = "Tính liều theo cân nặng lý tưởng.\nNgười lớn: 5 mg/kg/ngày.\nSuy thận: Giảm nửa liều.";
     let mut frame = aged(50, 60);
@@ -209,4 +219,18 @@ fn the_days_of_a_prescription_add_up_against_a_course() {
     assert!(is_above(&taken(capped, &adult, 15, 5, &[]), "75 mg"));
     assert_eq!(taken(capped, &adult, 15, 4, &[]), []);
     assert_eq!(taken("Đợt cấp: Uống 40 mg chia 2 lần.", &adult, 20, 7, &[]), []);
+}
+
+#[test]
+fn a_newborn_is_held_to_the_newborns_dose_and_not_to_an_older_childs() {
+    let dosing = "Trẻ em: 30 mg/kg/ngày, tối đa 60 mg/kg/ngày.\nTrẻ sơ sinh: 10 mg/kg/ngày (tối đa 20 mg/kg/ngày).\n\
+        Viêm phổi: Trẻ em: 80 mg/kg/ngày.\nViêm màng não: Trẻ sơ sinh: 40 mg/kg/ngày.";
+    let mut newborn = aged(0, 3);
+    assert_eq!(taken(dosing, &newborn, 60, 0, &[]), []);
+    for daily in [100, 170] {
+        assert!(is_above(&taken(dosing, &newborn, daily, 0, &[]), "20 mg/kg/ngày"), "{daily}");
+    }
+    newborn.patient.conditions.push("viêm màng não".into());
+    assert_eq!(taken(dosing, &newborn, 100, 0, &[]), []);
+    assert_eq!(taken(dosing, &aged(2, 10), 500, 0, &[]), []);
 }

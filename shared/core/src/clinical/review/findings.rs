@@ -30,6 +30,18 @@ impl<'a> Found<'a> {
     fn plain(kind: FindingKind, parties: Vec<&'a Party>, text: String) -> Self {
         Self { kind, parties, text, sources: Vec::new() }
     }
+
+    pub fn title(&self) -> &'static str {
+        match self.sources.first() {
+            Some((_, passage, _)) if is_conditional_ban(self.kind, passage) => words::CONDITIONAL_BAN,
+            _ => words::kind(self.kind),
+        }
+    }
+}
+
+/// A contraindication that turns on a route or a state which the prescription does not give.
+fn is_conditional_ban(kind: FindingKind, passage: &Passage) -> bool {
+    kind == FindingKind::Precaution && passage.section == Section::Contraindications
 }
 
 /// One drug, and each line and place in it that holds the drug.
@@ -92,6 +104,9 @@ pub fn dose<'a>(ingredient: &Ingredient<'a>, patient: &Patient) -> (Vec<Found<'a
     for (item, place) in &ingredient.lines {
         match total::share(&item.regimen, item.strength_of(*place), patient.weight_kg) {
             Some(share) => shares.push((share, item)),
+            None if item.ingredients.len() > 1 && item.strength_of(*place).is_none() => {
+                found.push(unchecked(words::no_own_strength(&party.name, item.first_line())));
+            }
             None => found.push(unchecked(words::no_amount(&party.name, item.first_line()))),
         }
     }
@@ -155,12 +170,16 @@ pub fn for_patient<'a>(
         if other_route && kind == FindingKind::Contraindication && is_labelled_with_a_route(&passage) {
             kind = FindingKind::Precaution;
         }
+        let is_conditional = is_conditional_ban(kind, &passage);
+        let is_alike =
+            |other: &Found| other.kind == kind && (other.title() == words::CONDITIONAL_BAN) == is_conditional;
         let source = (drug, passage, Some(quoted));
-        match found.iter_mut().find(|(fact, other)| other.kind == kind && fact.contains(&about)) {
+        match found.iter_mut().find(|(fact, other)| is_alike(other) && fact.contains(&about)) {
             Some((_, other)) if other.sources.len() >= MOST_QUOTES => {}
             Some((_, other)) => other.sources.push(source),
             None => {
-                let text = words::about(&party.name, &format!("{about}."));
+                let aside = if is_conditional { words::IF_IT_APPLIES } else { "" };
+                let text = words::about(&party.name, &format!("{about}.{aside}"));
                 found.push((about, Found { kind, parties: vec![party], text, sources: vec![source] }));
             }
         }

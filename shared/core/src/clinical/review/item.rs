@@ -15,6 +15,7 @@ pub struct Item {
 }
 
 impl Item {
+    /// `product` is the number of ingredients on the lines before it.
     pub fn of(formulary: &Formulary, entry: &Entry, product: usize) -> Result<Self, PackError> {
         let (mut ingredients, mut doubtful): (Vec<Party>, _) = (Vec::new(), Vec::new());
         for (typed, named) in &entry.names {
@@ -36,6 +37,11 @@ impl Item {
         if ingredients.is_empty() {
             ingredients.push(doubtful.into_iter().next().unwrap_or_else(|| Party::bare(name_in(&entry.text), product)));
         }
+        let regimen = Regimen::read(&entry.text);
+        // Without a strength for each, "warfarin-aspirin" may be two products, so they still make a pair.
+        if entry.hyphenated && regimen.strengths.len() != ingredients.len() {
+            ingredients.iter_mut().zip(product..).for_each(|(party, own)| party.product = own);
+        }
         let mut suspects = Vec::new();
         for candidate in ingredients.iter().flat_map(|party| &party.candidates) {
             match formulary.resolve(candidate)? {
@@ -43,7 +49,7 @@ impl Item {
                 _ => suspects.push(Party::bare(candidate, product)),
             }
         }
-        Ok(Self { text: entry.text.clone(), ingredients, suspects, regimen: Regimen::read(&entry.text) })
+        Ok(Self { text: entry.text.clone(), ingredients, suspects, regimen })
     }
 
     /// A combination's strengths go with its ingredients in turn, and only if each has one.

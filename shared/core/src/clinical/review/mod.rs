@@ -1,17 +1,21 @@
 //! Reviews a pasted prescription.
 //!
-//! `sheet` and `row` sort the text into entries and facts about the patient. An `item` is an entry with its
-//! ingredients and its `regimen`. `findings` and [`super::pairs`] check them, and this file writes the result.
+//! `sheet`, `row` and `products` sort the text into entries and facts about the patient. An `item` is an entry with
+//! its ingredients and its `regimen`. `findings` and [`super::pairs`] check them, and this file writes the result.
 
 mod cues;
 mod findings;
 mod item;
 mod patient;
+mod products;
 mod regimen;
 mod row;
 mod sheet;
 mod total;
 
+use rust_decimal::Decimal;
+
+use super::calculate::Prescribed;
 use super::{kidney, pairs};
 use crate::answer::Draft;
 use crate::formulary::{DrugRef, Formulary, Named, PackError};
@@ -23,8 +27,13 @@ use crate::wording::{self, review as words};
 use cues::Cue;
 use findings::Found;
 use item::Item;
-use regimen::Regimen;
+pub use regimen::{Amount, Portion, Regimen};
 use sheet::Sheet;
+pub use total::{Share, share};
+
+/// Every two ingredients make a pair, and each meets every allergy, so these bound the work and the reply.
+const MOST_INGREDIENTS: usize = 2 * MAX_PRESCRIPTION_DRUGS;
+const MOST_ALLERGIES: usize = 40;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ReviewError {
@@ -87,6 +96,12 @@ pub fn answer(
     Ok((reason, drugs, unknown))
 }
 
+/// What one line gives of one drug. The line starts at the drug's name. None if it does not say how much.
+pub fn prescribed(line: &str, weight_kg: Option<Decimal>) -> Option<Prescribed> {
+    let regimen = Regimen::read(line);
+    Some(total::share(&regimen, regimen.strengths.first().copied(), weight_kg)?.prescribed)
+}
+
 /// Whether a chat message is a pasted prescription, and no question about drugs.
 pub fn looks_like_prescription(formulary: &Formulary, text: &str) -> bool {
     let text = text.trim();
@@ -125,10 +140,7 @@ fn write(
     sheet: &Sheet,
     with_header: impl FnOnce(Patient) -> Patient,
 ) -> Result<Vec<Item>, ReviewError> {
-    if sheet.entries.len() > MAX_PRESCRIPTION_DRUGS {
-        let problem = format!("has more than {MAX_PRESCRIPTION_DRUGS} drugs");
-        return Err(InvalidRequest { field: "prescription", problem }.into());
-    }
+    at_most(MAX_PRESCRIPTION_DRUGS, sheet.entries.len(), "prescription", "drugs")?;
     let mut facts = sheet.patient.clone();
     let mut unread = Vec::new();
     for line in &sheet.loose {
@@ -138,12 +150,8 @@ fn write(
         }
     }
     let patient = with_header(patient::read(formulary, &facts)?);
-    let items = sheet.entries.iter().enumerate().map(|(place, entry)| Item::of(formulary, entry, place));
-    let mut items = items.collect::<Result<Vec<_>, _>>()?;
-    for place in (1..items.len()).rev().filter(|place| sheet.entries[place - 1].joined) {
-        let next = items[place].regimen.clone();
-        items[place - 1].regimen.borrow_directions(next);
-    }
+    at_most(MOST_ALLERGIES, patient.allergies.len(), "patient", "allergies")?;
+    let items = items(formulary, sheet)?;
     let ingredients = findings::ingredients(&items);
     let measured = kidney::with_clearance(&patient);
 
@@ -190,6 +198,25 @@ fn write(
     Ok(items)
 }
 
+fn items(formulary: &Formulary, sheet: &Sheet) -> Result<Vec<Item>, ReviewError> {
+    let (mut items, mut ingredients) = (Vec::new(), 0);
+    for entry in &sheet.entries {
+        let item = Item::of(formulary, entry, ingredients)?;
+        ingredients += item.ingredients.len();
+        at_most(MOST_INGREDIENTS, ingredients, "prescription", "ingredients")?;
+        items.push(item);
+    }
+    for place in (1..items.len()).rev().filter(|place| sheet.entries[place - 1].joined) {
+        let next = items[place].regimen.clone();
+        items[place - 1].regimen.borrow_directions(next);
+    }
+    Ok(items)
+}
+
+fn at_most(most: usize, count: usize, field: &'static str, things: &str) -> Result<(), InvalidRequest> {
+    if count > most { Err(InvalidRequest { field, problem: format!("has more than {most} {things}") }) } else { Ok(()) }
+}
+
 fn tell_reading(draft: &mut Draft, text: String) {
     draft.note(&text);
     draft.notices.push(Notice { code: NoticeCode::Reading, text });
@@ -201,7 +228,7 @@ fn show(draft: &mut Draft, found: &Found) {
     citations.extend(cited.map(|(drug, passage, _)| draft.cite(drug, passage)));
     let marks: String = citations.iter().map(|index| format!(" [{index}]")).collect();
     let kind = if found.kind == FindingKind::DoseNotChecked { BlockKind::Note } else { BlockKind::Warning };
-    draft.push(kind, words::kind(found.kind), format!("{text}{marks}"), citations.clone());
+    draft.push(kind, found.title(), format!("{text}{marks}"), citations.clone());
     for (drug, passage, quoted) in &found.sources {
         let (Some(quoted), Some(pages)) = (quoted, passage.pages) else { continue };
         citations.extend(draft.quote_part(BlockKind::Quote, drug, passage, quoted));

@@ -1,5 +1,7 @@
 //! The patient of a review, from the prescription's own header and from what the user said.
 
+use rustc_hash::FxHashSet;
+
 use super::cues::{self, Cue};
 use crate::clinical::cautions::is_bare_condition;
 use crate::formulary::{Formulary, PackError};
@@ -39,8 +41,9 @@ fn without_label(words: &str) -> Option<String> {
 /// Where both give a fact, `told` outranks `written`.
 pub fn merged(told: Patient, written: Patient) -> Patient {
     let both = |mut all: Vec<String>, more: Vec<String>| {
-        let new: Vec<_> = more.into_iter().filter(|fact| !all.contains(fact)).collect();
-        all.extend(new);
+        all.extend(more);
+        let mut seen = FxHashSet::default();
+        all.retain(|fact| seen.insert(fact.to_lowercase()));
         all
     };
     Patient {

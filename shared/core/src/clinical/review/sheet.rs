@@ -21,6 +21,8 @@ pub struct Entry {
     pub text: String,
     /// A brand and its generic, or each ingredient. Empty for a product that no name was found in.
     pub names: Vec<(String, Named)>,
+    /// Only a hyphen ties its names together.
+    pub hyphenated: bool,
     /// A plus sign ties it to the next product, whose directions may be for both.
     pub joined: bool,
     /// It opens its line.

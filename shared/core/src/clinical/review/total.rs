@@ -4,8 +4,8 @@ use rust_decimal::Decimal;
 
 use super::regimen::{Amount, Portion, Regimen};
 use crate::clinical::calculate::Prescribed;
-use crate::quantity::Unit;
 use crate::text::show_number;
+use crate::vocabulary::Route;
 
 /// One line's share, with the sum that gives its day.
 #[derive(Debug)]
@@ -26,8 +26,7 @@ pub fn share(regimen: &Regimen, strength: Option<Amount>, weight_kg: Option<Deci
         };
         Some(Amount { value: amount.value.checked_mul(factor)?, ..amount })
     };
-    let is_solid = regimen.per_millilitres.is_none()
-        || regimen.routes.iter().any(|route| *route != crate::vocabulary::Route::Oral);
+    let is_solid = regimen.per_millilitres.is_none() || regimen.routes.iter().any(|route| *route != Route::Oral);
     let one_piece = Some(Portion::Pieces(Decimal::ONE)).filter(|_| is_solid && !regimen.unread);
     let (unit, single, daily, working);
     if !regimen.by_time.is_empty() {
@@ -67,7 +66,7 @@ pub fn sum(shares: &[Share]) -> Option<Share> {
     if let [only] = shares {
         return Some(Share { prescribed: only.prescribed.clone(), working: only.working.clone() });
     }
-    let unit: Unit = all().all(|line| line.unit == first.unit).then_some(first.unit)?;
+    let unit = all().all(|line| line.unit == first.unit).then_some(first.unit)?;
     let days: Vec<_> = all().filter_map(|line| line.daily.or(line.single)).collect();
     let is_one_route = all().all(|line| line.routes == first.routes);
     let prescribed = Prescribed {
@@ -84,14 +83,13 @@ pub fn sum(shares: &[Share]) -> Option<Share> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::clinical::review::prescribed;
 
     /// "single daily days", with "-" for what the line does not say.
     fn read(line: &str) -> String {
-        let regimen = Regimen::read(line);
-        let Some(share) = share(&regimen, regimen.strengths.first().copied(), Some(20.into())) else {
+        let Some(Prescribed { single, daily, days_a_week, .. }) = prescribed(line, Some(20.into())) else {
             return "?".into();
         };
-        let Prescribed { single, daily, days_a_week, .. } = share.prescribed;
         [single, daily, days_a_week]
             .map(|value| value.map_or("-".into(), |value| value.normalize().to_string()))
             .join(" ")
@@ -148,6 +146,11 @@ mod tests {
             ("Abc 80mg/2ml tiêm bắp 2 ống/ngày", "- 160 7"),
             ("Abc 250mg/5ml x 1 chai, uống 10 ml x 3 lần/ngày", "500 1500 7"),
             ("Abc 250mg/5ml ngày 3 lần", "?"),
+            ("Abc 125mg/5ml 10ml x 2 lần", "250 500 7"),
+            ("Abc 125mg/5ml 5ml mỗi 8 giờ", "125 375 7"),
+            ("Abc 125mg/5ml 5ml sáng, 10ml tối", "250 375 7"),
+            ("Abc 125mg/5ml 60ml x 1 chai, ngày 2 lần", "?"),
+            ("Abc 125mg/5ml 60ml sáng 5ml tối 5ml", "125 250 7"),
             ("Abc 15 mg/kg x 4 lần/ngày", "300 1200 7"),
             ("Abc 3000 mg/ngày", "- 3000 7"),
             ("Abc 250 mcg sáng 1 viên rưỡi", "0.375 0.375 7"),

@@ -1,55 +1,18 @@
-//! The strength and the directions of one product: "500mg, 2v x 3 lần", "sáng 1 tối 1".
+//! Decides what each quantity on a line is: a strength, a portion, a count or the number handed over.
 
 use rust_decimal::Decimal;
 
-use super::cues::{self, Cue};
+use super::{Amount, Portion, Regimen};
 use crate::clinical::calculate::{Stretch, days_in};
+use crate::clinical::review::cues::{self, Cue};
 use crate::quantity::{self, Body, Bound, Quantity, Role, Unit};
-use crate::text::{Found, Token, tokenize};
+use crate::text::{Found, Token};
 use crate::vocabulary::{Route, routes_at};
 
 /// A bare "x 3" is times a day up to here, and beyond it the number handed over.
 const MOST_TIMES: u32 = 6;
 /// A count that nothing marks as a dose is taken for one up to here.
 const MOST_PIECES: u32 = 4;
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Amount {
-    pub value: Decimal,
-    /// Milligrams, or another unit that converts to nothing.
-    pub unit: Unit,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Portion {
-    Pieces(Decimal),
-    Millilitres(Decimal),
-    Of(Amount),
-    PerKilogram(Amount),
-}
-
-/// Of a range, the end that gives the most.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Regimen {
-    /// One for each ingredient.
-    pub strengths: Vec<Amount>,
-    /// A strength had no unit, and was taken as milligrams.
-    pub assumed_mg: bool,
-    pub per_millilitres: Option<Decimal>,
-    pub each: Option<Portion>,
-    /// One for each time of day that is named with its own portion.
-    pub by_time: Vec<Portion>,
-    pub daily: Option<Portion>,
-    /// The prescriber's own daily limit.
-    pub at_most: Option<Portion>,
-    pub times: Option<Decimal>,
-    pub days_a_week: Option<Decimal>,
-    /// For how many days. Of several stages, the shortest.
-    pub days: Option<Decimal>,
-    pub routes: Vec<Route>,
-    /// It gives a portion in a form that is not read, such as per square metre or a rate.
-    pub unread: bool,
-}
 
 struct Reader<'a> {
     tokens: &'a [Token<'a>],
@@ -62,83 +25,11 @@ struct Reader<'a> {
     weekly_times: Option<Decimal>,
 }
 
-impl Regimen {
-    pub fn read(text: &str) -> Self {
-        let text = spelled_out(text);
-        let tokens = tokenize(&text);
-        let (cues, regimen) = (cues::scan(&tokens), Self::default());
-        let mut reader = Reader { tokens: &tokens, cues, regimen, loose: None, timed: Vec::new(), weekly_times: None };
-        quantity::read(&tokens).iter().for_each(|quantity| reader.take(quantity));
-        reader.finish()
-    }
-
-    /// In "A 325 mg + B 37,5 mg, 1 viên x 3" the count is for both. An amount in milligrams is B's alone.
-    pub fn borrow_directions(&mut self, next: Regimen) {
-        let mut portions = next.each.iter().chain(&next.daily).chain(&next.by_time);
-        if !self.has_schedule() && portions.all(|portion| matches!(portion, Portion::Pieces(_))) {
-            let own = std::mem::take(self);
-            *self = Self {
-                strengths: own.strengths,
-                assumed_mg: own.assumed_mg,
-                per_millilitres: own.per_millilitres,
-                ..next
-            };
-        }
-    }
-
-    pub fn has_schedule(&self) -> bool {
-        self.times.is_some() || self.daily.is_some() || !self.by_time.is_empty() || self.days_a_week.is_some()
-    }
-}
-
-/// Writes out "2v", "3l/ng", "bid", "q8h" and "1-0-1".
-fn spelled_out(text: &str) -> String {
-    let tokens = tokenize(text);
-    let (mut out, mut at) = (String::new(), 0);
-    let is = |at: usize, any: &[&str]| tokens.get(at).is_some_and(|token| token.is_any(any));
-    let is_number = |at: usize| tokens.get(at).is_some_and(|token| token.number().is_some());
-    while let Some(token) = tokens.get(at) {
-        let is_digit = |at: usize| is_number(at) && tokens[at].text.len() == 1;
-        let digits =
-            (0..4).take_while(|place| is_digit(at + 2 * place) && (*place == 0 || is(at + 2 * place - 1, &["-"])));
-        let digits = digits.count();
-        if digits >= 3 {
-            let times = ["sáng", "trưa", "chiều", "tối"].iter().enumerate().take(digits);
-            out.extend(times.map(|(place, time)| format!(" {time} {} viên", tokens[at + 2 * place].text)));
-            at += 2 * digits - 1;
-            continue;
-        }
-        let counted = at > 0 && (is_number(at - 1) || is(at - 1, &["½", "nua"]));
-        let word = match token.folded.as_str() {
-            "v" | "vien" | "tab" | "cap" if counted => " viên ",
-            "vx" if counted => " viên x ",
-            "mgx" if counted => " mg x ",
-            "chai" | "tui" if counted => " lọ ",
-            "l" | "cu" if counted => " lần ",
-            "s" | "t" | "c" | "tr"
-                if is_number(at + 1 + usize::from(is(at + 1, &[":"])))
-                    && token.text.starts_with(char::is_uppercase)
-                    && !token.glued =>
-            {
-                " sáng "
-            }
-            "ng" | "n" | "d" if at > 0 && is(at - 1, &["/"]) => "ngày ",
-            "qd" | "qhs" => " 1 lần/ngày ",
-            // Between two numbers, "toi" would read as the "tới" of a range.
-            "toi" if token.marks.is_empty() => "tối",
-            "/" if is_number(at + 1) && !is(at + 1, &["24"]) && is(at + 2, &["gio", "h"]) => " mỗi ",
-            "bid" => " 2 lần/ngày ",
-            "tid" => " 3 lần/ngày ",
-            "qid" => " 4 lần/ngày ",
-            "q" if is_number(at + 1) => " mỗi ",
-            "x" | "×" | "*" => " x ",
-            _ => token.text,
-        };
-        out.push_str(if token.glued { "" } else { " " });
-        out.push_str(word);
-        at += 1;
-    }
-    out
+pub fn read(tokens: &[Token]) -> Regimen {
+    let (cues, regimen) = (cues::scan(tokens), Regimen::default());
+    let mut reader = Reader { tokens, cues, regimen, loose: None, timed: Vec::new(), weekly_times: None };
+    quantity::read(tokens).iter().for_each(|quantity| reader.take(quantity));
+    reader.finish()
 }
 
 impl Reader<'_> {
@@ -211,12 +102,32 @@ impl Reader<'_> {
                 self.place(quantity, Portion::Pieces(value.saturating_add(half)));
             }
             Unit::Drop | Unit::Puff => self.regimen.unread = true,
-            unit if unit.base() == Unit::Millilitre && self.regimen.per_millilitres.is_some() && directed => {
-                self.place(quantity, Portion::Millilitres(quantity.base_value().map_or(value, |span| span.high)));
+            unit if unit.base() == Unit::Millilitre => {
+                // A volume that nothing directs or schedules is the size of the bottle.
+                if self.regimen.per_millilitres.is_some() && (directed || self.is_scheduled(quantity)) {
+                    self.place(quantity, Portion::Millilitres(quantity.base_value().map_or(value, |span| span.high)));
+                }
             }
-            unit if unit.is_dose() && unit.base() != Unit::Millilitre => self.take_amount(quantity, directed),
+            unit if unit.is_dose() => self.take_amount(quantity, directed),
             _ => {}
         }
+    }
+
+    /// The "x 3" or "x 3 lần" at `at` counts doses, as "x 3 lọ" does not.
+    fn is_multiplied(&self, at: usize) -> bool {
+        let times = self.tokens.get(at + 1).and_then(Token::number).filter(|_| self.is(Some(at), &["x"]));
+        times.is_some_and(|times| {
+            self.is(Some(at + 2), &["lan", "-"])
+                || times <= MOST_TIMES.into() && Unit::at(self.tokens, at + 2).is_none()
+        })
+    }
+
+    fn is_scheduled(&self, portion: &Quantity) -> bool {
+        let next = Some(portion.at.end);
+        self.is_multiplied(portion.at.end)
+            || self.is_per(portion, &["lan", "ngay"])
+            || self.is(next, &["moi", "cach"]) && !self.is(Some(portion.at.end + 1), &["lan", "ngay", "dung"])
+            || self.cue_over(next) == Some(Cue::Time)
     }
 
     /// "Trong 5 ngày", "x 5 ngày" or "uống 5 ngày", but not the "uống 1 ngày 2 lần" of a schedule.
@@ -266,11 +177,7 @@ impl Reader<'_> {
         let (start, end) = (quantity.at.start, quantity.at.end);
         let end = end + usize::from(self.is(Some(end), &["ruoi"]));
         let lead_in = self.lead_in(start);
-        let is_small = |value: &Decimal| *value <= MOST_TIMES.into();
-        let multiplier = self.tokens.get(end + 1).and_then(Token::number).filter(|_| self.is(Some(end), &["x", "/"]));
-        let multiplied = multiplier.is_some_and(|times| {
-            self.is(Some(end + 2), &["lan", "-"]) || is_small(&times) && Unit::at(self.tokens, end + 2).is_none()
-        }) && self.is(Some(end), &["x"]);
+        let multiplied = self.is_multiplied(end);
         let is_counted = lead_in.is_some_and(|at| {
             at > 0
                 && (self.is(Some(at - 1), &["/"])

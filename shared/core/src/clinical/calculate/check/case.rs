@@ -1,0 +1,183 @@
+//! The rules that count for one prescription, and its amount held against their ceilings.
+
+use std::sync::Arc;
+
+use rust_decimal::Decimal;
+
+use super::ceiling::Ceiling;
+use super::{DoseCheck, FAR_ABOVE, FAR_ABOVE_THE_START, Prescribed, weekly};
+use crate::clinical::calculate::{by_route, routes_of, rules_for};
+use crate::clinical::rule::{Kind, Over, Reach, Rule, Stage};
+use crate::formulary::scope::Fit;
+use crate::formulary::{Drug, Passage, Scope};
+use crate::patient::Patient;
+use crate::reply::FindingKind;
+use crate::text::{Token, fold, tokenize};
+use crate::vocabulary::{Population, Section};
+use crate::wording::dose_check::{self as words, Unchecked};
+
+/// A band's dose is a round figure, and so is the nearest product: 250 mg for 240 mg.
+const ROUNDING: Decimal = Decimal::from_parts(125, 0, 0, false, 2);
+
+/// A rule, and the passage that states it.
+#[derive(Clone, Copy)]
+pub(super) struct Stated<'a> {
+    pub rule: &'a Rule,
+    pub passage: &'a Arc<Passage>,
+}
+
+pub(super) struct Case<'a> {
+    pub patient: &'a Patient,
+    pub prescribed: &'a Prescribed,
+    pub drug: &'a Drug,
+    pub rules: Vec<Stated<'a>>,
+}
+
+impl Stated<'_> {
+    /// The words that the rule was read from.
+    pub fn tokens(&self) -> Vec<Token<'_>> {
+        tokenize(self.passage.text.get(self.rule.words.clone()).unwrap_or_default())
+    }
+
+    fn scopes(&self) -> impl Iterator<Item = &Scope> {
+        [&self.passage.scope].into_iter().chain(&self.rule.scope)
+    }
+
+    fn is_special(&self) -> bool {
+        self.scopes().any(Scope::is_special)
+    }
+
+    /// Its passage names one of the patient's diseases.
+    pub fn is_for_a_condition_of(&self, patient: &Patient) -> bool {
+        let text = || fold(&format!("{} {}", self.passage.label_path(), self.passage.text));
+        patient.conditions.iter().any(|condition| text().contains(&fold(condition)))
+    }
+}
+
+impl<'a> Case<'a> {
+    pub fn new(drug: &'a Drug, patient: &'a Patient, prescribed: &'a Prescribed) -> Self {
+        let stated = |passage: &'a Arc<Passage>| {
+            rules_for(passage, patient, &prescribed.routes).map(move |rule| Stated { rule, passage })
+        };
+        let holds = |stated: &Stated| {
+            let is_conditional = stated.rule.kind == Kind::Maximum(Reach::Conditional);
+            let is_met = || stated.scopes().all(|scope| scope.fits(patient) == Fit::Yes);
+            // Where a frail patient starts says nothing of where they may end.
+            let limits = stated.rule.stage != Some(Stage::Initial) || !stated.rule.caps.is_empty();
+            let scope = &stated.passage.scope;
+            let is_for_the_small = scope.weight.is_some() && scope.names_children() && patient.weight_kg.is_none();
+            (!is_for_the_small || patient.is(Population::Child))
+                && (!is_conditional || stated.is_for_a_condition_of(patient))
+                && (!stated.is_special() || (limits && is_met()))
+        };
+        let mut rules: Vec<_> = drug.section(Section::Dosage).flat_map(stated).filter(holds).collect();
+        if patient.is(Population::Newborn) {
+            keep_the_newborns(&mut rules);
+        }
+        Self { patient, prescribed, drug, rules }
+    }
+
+    /// What is prescribed, on each basis that the book can be asked about.
+    pub fn amounts(&self) -> Vec<(Over, Decimal)> {
+        let Prescribed { single, daily, days_a_week, .. } = *self.prescribed;
+        let by_week = days_a_week.filter(|days| *days < weekly::MOST_DAYS.into());
+        let weekly = daily.or(single).zip(by_week).and_then(|(daily, days)| daily.checked_mul(days));
+        if let Some(weekly) = weekly.filter(|_| self.rules.iter().any(|stated| stated.rule.is_weekly())) {
+            return vec![(Over::WEEK, weekly)];
+        }
+        // One dose is the least that the day comes to.
+        let amounts = [(Over::DAY, daily.or(single)), (Over::Dose, single)];
+        amounts.into_iter().filter_map(|(over, amount)| Some((over, amount?))).collect()
+    }
+
+    /// The patient's own limits come first: those for the kidneys, or for another disease that they have.
+    pub fn judge(&self, over: Over, amount: Decimal) -> Option<DoseCheck> {
+        let is_special = |stated: &Stated| stated.is_special() || stated.rule.kind == Kind::Maximum(Reach::Conditional);
+        let (special, general): (Vec<_>, Vec<_>) = self.rules.iter().copied().partition(is_special);
+        let checks = [special, general].map(|rules| self.judge_by(&rules, over, amount));
+        checks.into_iter().flatten().min_by_key(|check| check.kind)
+    }
+
+    fn judge_by(&self, rules: &[Stated<'a>], over: Over, amount: Decimal) -> Option<DoseCheck> {
+        let ceilings: Vec<_> = rules.iter().filter_map(|stated| Ceiling::of(*stated, over, self)).collect();
+        let highest = ceilings.iter().rev().max_by_key(|ceiling| (ceiling.value, ceiling.is_stated))?;
+        let stated = ceilings.iter().rev().filter(|ceiling| ceiling.is_stated).max_by_key(|ceiling| ceiling.value);
+        let said = words::prescribed(&self.drug.named.name, amount, self.prescribed.unit, over);
+        if amount <= highest.value {
+            return self.above_the_lead(&ceilings, highest, amount, &said);
+        }
+        let is_partial = rules.iter().any(|stated| Ceiling::lacks_a_measure(stated.rule, self.patient));
+        let is_start = highest.stated.rule.stage == Some(Stage::Initial);
+        let far = if is_start { FAR_ABOVE_THE_START } else { FAR_ABOVE };
+        let is_far = highest.value.checked_mul(far).is_some_and(|far| amount > far);
+        // The maximum of one dose for one disease says little of the others.
+        let stated = stated.filter(|stated| over != Over::Dose || stated.value == highest.value);
+        match stated {
+            _ if is_partial && self.patient.is(Population::Child) => None,
+            Some(limit) => {
+                let text = words::above_maximum(&said, &limit.working);
+                Some(DoseCheck { kind: FindingKind::AboveMaximum, text, passages: limit.passages(self.drug) })
+            }
+            None if is_partial || (over == Over::Dose && !is_far) => None,
+            None => {
+                let kind = if is_far { FindingKind::AboveMaximum } else { FindingKind::DoseNotChecked };
+                let text = words::above_highest(&said, &highest.working);
+                Some(DoseCheck { kind, text, passages: highest.passages(self.drug) })
+            }
+        }
+    }
+
+    /// Above the maximum of the regimen that the book gives first, and within that of some other disease.
+    fn above_the_lead(&self, all: &[Ceiling], highest: &Ceiling, amount: Decimal, said: &str) -> Option<DoseCheck> {
+        let first = all.first()?.stated.passage;
+        let in_lead = |ceiling: &&Ceiling| ceiling.stated.passage.scope.indications == first.scope.indications;
+        let limit = all.iter().filter(in_lead).rev().max_by_key(|ceiling| (ceiling.value, ceiling.is_stated))?;
+        let allows = |ceiling: &Ceiling| amount <= ceiling.value && ceiling.stated.is_for_a_condition_of(self.patient);
+        let most = if limit.by_count { limit.value.checked_mul(ROUNDING)? } else { limit.value };
+        (limit.is_stated && amount > most && !all.iter().any(allows)).then(|| DoseCheck {
+            kind: FindingKind::AboveMaximum,
+            text: words::above_maximum(said, &limit.working) + &words::but_higher_elsewhere(&highest.working),
+            passages: [limit.passages(self.drug), highest.passages(self.drug)].concat(),
+        })
+    }
+
+    pub fn why_unchecked(&self) -> Option<Unchecked> {
+        let Some(&(over, amount)) = self.amounts().first() else { return Some(Unchecked::NoAmount) };
+        let highest = self.rules.iter().filter_map(|stated| Ceiling::of(*stated, over, self)).map(|c| c.value).max();
+        let is_within = highest.is_some_and(|highest| amount <= highest);
+        let lacking = self.rules.iter().find(|stated| Ceiling::lacks_a_measure(stated.rule, self.patient));
+        let is_held_back = |passage: &Arc<Passage>| {
+            let scope = &passage.scope;
+            passage.quarantine.is_some()
+                && scope.fits(self.patient) != Fit::No
+                && by_route(&scope.routes, &self.prescribed.routes)
+        };
+        let is_child = self.patient.is(Population::Child);
+        Some(match lacking {
+            Some(_) if self.patient.weight_kg.is_none() && (is_child || !is_within) => Unchecked::NoWeight,
+            Some(_) if !is_within => Unchecked::NoHeight,
+            _ if is_within && over == Over::DAY && self.prescribed.daily.is_none() => Unchecked::NoFrequency,
+            _ if is_within && is_child && self.patient.age_months.is_none() => Unchecked::NoAge,
+            _ if is_within => return None,
+            _ if self.drug.section(Section::Dosage).any(is_held_back) => Unchecked::Quarantined,
+            _ => Unchecked::NoRule,
+        })
+    }
+}
+
+/// Where the book gives newborns a general dose of their own, its doses for any child are not theirs.
+fn keep_the_newborns(rules: &mut Vec<Stated>) {
+    let Some(lead) = rules.first().map(|first| &first.passage.scope.indications) else { return };
+    let is_theirs = |stated: &Stated| stated.scopes().any(|scope| scope.has(Population::Newborn));
+    let own: Vec<_> = rules.iter().copied().filter(is_theirs).collect();
+    rules.retain(|stated| {
+        let replaces = |newborns: &Stated| {
+            let uses = &newborns.passage.scope.indications;
+            (uses == lead || stated.passage.scope.indications.starts_with(uses))
+                && newborns.rule.amount.unit.base() == stated.rule.amount.unit.base()
+                && by_route(routes_of(newborns.rule, newborns.passage), routes_of(stated.rule, stated.passage))
+        };
+        let names_their_age = is_theirs(stated) || stated.scopes().any(|scope| scope.age.is_some());
+        names_their_age || stated.is_special() || !own.iter().any(replaces)
+    });
+}
