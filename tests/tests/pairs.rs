@@ -5,13 +5,16 @@ use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
 use duocthu_core::agent::{Agent, Call, Ports, Settings};
+use duocthu_core::answer::Draft;
 use duocthu_core::clinical::classes::Identity;
+use duocthu_core::clinical::pairs;
 use duocthu_core::clinical::review::{ReviewError, looks_like_prescription, review};
-use duocthu_core::formulary::Formulary;
+use duocthu_core::formulary::{Formulary, Named};
 use duocthu_core::reply::FindingKind::{self, *};
 use duocthu_core::reply::PairStatus::{Mentioned, NotChecked, NotMentioned};
 use duocthu_core::reply::{Citation, ItemStatus, Pair, Reason, Review};
 use duocthu_core::request::{ChatRequest, ReviewRequest};
+use duocthu_core::understand::{Frame, UnknownDrug};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -101,6 +104,19 @@ fn a_drug_with_no_monograph_is_found_by_name_misprint_or_class() {
     assert!(pair("enalapril", "aliskiren").advised_against);
     assert!(matches!(pair("enalapril", "diclofenac"), Pair { status: Mentioned, by_class: false, .. }));
     assert!(matches!(pair("enalapril", "verapamil"), Pair { status: Mentioned, by_class: true, .. }));
+}
+
+#[test]
+fn a_named_class_stands_for_its_narrower_classes_and_its_members() {
+    let said = |class: &str| {
+        let Some(Named::Drug(drug)) = INVENTED.resolve("enalapril").unwrap() else { panic!() };
+        let unknown_drugs = vec![UnknownDrug { typed: class.into(), ..UnknownDrug::default() }];
+        let mut draft = Draft::default();
+        pairs::answer(&mut draft, &INVENTED, &Frame { drugs: vec![drug], unknown_drugs, ..Frame::default() }).unwrap();
+        assert!(draft.blocks.iter().any(|block| block.text.contains("là một nhóm thuốc")), "{class}");
+        draft.pairs[0].status
+    };
+    assert_eq!(["thuốc lợi tiểu", "corticoid", "thuốc chống đông"].map(said), [Mentioned, Mentioned, NotChecked]);
 }
 
 #[test]

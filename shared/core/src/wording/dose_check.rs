@@ -4,7 +4,7 @@ use rust_decimal::Decimal;
 
 use super::calculation::{rate, unit_over};
 use crate::clinical::rule::{Amount, Over};
-use crate::quantity::{Span, Unit};
+use crate::quantity::{HOUR, Span, Unit};
 use crate::text::show_number;
 use crate::vocabulary::Route;
 
@@ -113,5 +113,18 @@ pub fn written_daily(drug: &str, has_daily_rules: bool) -> String {
     };
     format!(
         "{drug}: đơn kê dùng hằng ngày, trong khi sách cho dùng theo tuần.{aside} Hãy xác nhận lại với người kê đơn."
+    )
+}
+
+pub fn too_often(drug: &str, times: Decimal, minutes: Decimal) -> String {
+    let [times, hours] = [times, (minutes / Decimal::from(HOUR)).round_dp(1)].map(show_number);
+    format!(
+        "{drug}: đơn kê {times} lần/ngày, trong khi với độ thanh thải creatinin này sách cho các liều cách nhau {hours} giờ."
+    )
+}
+
+pub fn far_above_the_start(prescribed: &str, start: &str) -> String {
+    format!(
+        "{prescribed}, cao hơn nhiều so với liều khởi đầu mà sách nêu riêng cho người bệnh này ({start}). Hãy xác nhận liều đã được tăng dần."
     )
 }

@@ -26,6 +26,14 @@ pub fn by_stem(drug: &str, class: &str) -> String {
     format!("chưa chắc chắn: chỉ có tên gọi gợi ý {drug} thuộc {class}")
 }
 
+pub fn some_of_a_class(class: &str) -> String {
+    format!("nói về “{class}” hoặc một số thuốc thuộc nhóm đó")
+}
+
+pub fn only_a_class(class: &str) -> String {
+    format!("“{class}” là một nhóm thuốc, nên chỉ tra được từ phía thuốc kia. Hãy cho biết tên thuốc để tra đầy đủ.")
+}
+
 pub fn misprint(written: &str, drug: &str) -> String {
     format!("sách viết “{written}”, được hiểu là {drug}")
 }

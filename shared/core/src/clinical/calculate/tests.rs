@@ -234,3 +234,33 @@ fn a_newborn_is_held_to_the_newborns_dose_and_not_to_an_older_childs() {
     assert_eq!(taken(dosing, &newborn, 100, 0, &[]), []);
     assert_eq!(taken(dosing, &aged(2, 10), 500, 0, &[]), []);
 }
+
+#[test]
+fn doses_may_not_come_closer_than_the_band_of_clearance_allows() {
+    let with = |bands: &str| format!("Người lớn: 300 mg/ngày, chia 3 lần.\nSuy thận:\n{bands}");
+    let (spaced, mut frame) =
+        (with("Clcr 30 - 50 ml/phút: Cách 12 giờ.\nClcr < 30 ml/phút: Cách 24 giờ."), aged(50, 60));
+    assert_eq!(checked(&spaced, &frame, 50, 3, 7), []);
+    frame.patient.clearance = Some(40.into());
+    assert_eq!(checked(&spaced, &frame, 50, 3, 7), [WrongFrequency]);
+    assert_eq!(checked(&spaced, &frame, 50, 2, 7), []);
+    assert_eq!(checked(&with("Clcr < 50 ml/phút: Giảm nửa liều hoặc cách 24 giờ."), &frame, 50, 3, 7), []);
+}
+
+#[test]
+fn a_dose_far_above_where_the_old_start_gets_a_word() {
+    let dosing = "Người lớn: 40 mg/ngày.\nNgười cao tuổi: Khởi đầu 10 mg/ngày.";
+    assert_eq!(checked(dosing, &aged(85, 0), 40, 1, 7), [DoseNotChecked]);
+    assert_eq!(checked(dosing, &aged(85, 0), 20, 1, 7), []);
+    assert_eq!(checked(dosing, &aged(40, 0), 40, 1, 7), []);
+}
+
+#[test]
+fn the_highest_dose_is_the_patients_own_where_that_is_lower() {
+    let (drug, mut frame) =
+        (drug("Người lớn: Tối đa 900 mg/ngày.\nClcr < 30 ml/phút: Tối đa 300 mg/ngày."), aged(50, 0));
+    let prescribed = Prescribed { daily: Some(100.into()), ..Prescribed::default() };
+    assert_eq!(highest_dose(&drug, &frame.patient, &prescribed).unwrap().0, "900 mg/ngày");
+    frame.patient.clearance = Some(20.into());
+    assert_eq!(highest_dose(&drug, &frame.patient, &prescribed).unwrap().0, "300 mg/ngày");
+}

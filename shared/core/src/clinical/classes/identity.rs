@@ -117,6 +117,17 @@ impl Identity {
         Self { classes: widened(vec![class]), ..Self::default() }
     }
 
+    /// With every narrower class and every listed member, any of which a user who names the class may mean.
+    pub fn with_all_of(&self, class: Class) -> Self {
+        let is_inside = |other: &Class| *other == class || other.is_within(class);
+        let inside: Vec<_> = (0..LEXICON.rows.len()).map(Class).filter(is_inside).collect();
+        let members = LEXICON.members.iter().filter(|(_, classes)| classes.iter().any(|it| inside.contains(it)));
+        let mut all = self.clone();
+        all.names.extend(members.map(|(key, _)| vec![SmolStr::new(key)]));
+        all.classes.extend(inside);
+        all
+    }
+
     fn is_outside(&self, class: Class) -> bool {
         LEXICON.outsiders.iter().any(|(key, outside)| *outside == class && self.keys.contains(key))
     }

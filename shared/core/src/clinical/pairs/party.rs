@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::clinical::classes::Identity;
+use crate::clinical::classes::{self, Class, Identity};
 use crate::clinical::reading;
 use crate::formulary::{Drug, DrugRef, Formulary, Named, PackError};
 use crate::understand::{Frame, UnknownDrug};
@@ -18,6 +18,8 @@ pub struct Party {
     pub product: usize,
     /// Names that an unknown one may stand for.
     pub candidates: Vec<String>,
+    /// The user named this class, and no one drug.
+    pub class: Option<Class>,
 }
 
 impl Party {
@@ -25,12 +27,20 @@ impl Party {
         let drug = formulary.drug(named)?;
         let identity = reading::identity(formulary, &drug)?;
         let (id, name) = (named.id.clone(), named.name.clone());
-        Ok(Self { id, name, drug: Some(drug), identity, product, candidates: Vec::new() })
+        Ok(Self { id, name, drug: Some(drug), identity, product, candidates: Vec::new(), class: None })
     }
 
     pub fn bare(name: &str, product: usize) -> Self {
         let identity = Arc::new(Identity::named([name]));
-        Self { id: name.to_owned(), name: name.to_owned(), drug: None, identity, product, candidates: Vec::new() }
+        Self {
+            id: name.to_owned(),
+            name: name.to_owned(),
+            drug: None,
+            identity,
+            product,
+            candidates: Vec::new(),
+            class: None,
+        }
     }
 
     /// A combination stands for its ingredients, and a brand for its generic.
@@ -39,6 +49,12 @@ impl Party {
             let mut party = Self::bare(unknown.generic.as_ref().unwrap_or(&unknown.typed), product);
             party.id.clone_from(&unknown.typed);
             party.candidates.clone_from(&unknown.candidates);
+            if unknown.generic.is_none() && unknown.candidates.is_empty() && !classes::is_member(&unknown.typed) {
+                party.class = classes::named_in(&unknown.typed).first().copied();
+            }
+            if let Some(class) = party.class {
+                Arc::make_mut(&mut party.identity).absorb(&Identity::of_class(class));
+            }
             return Ok(vec![party]);
         }
         let ingredient = |name: &String| match formulary.resolve(name)? {

@@ -31,7 +31,9 @@ pub fn evidence(formulary: &Formulary, host: &Party, other: &Party) -> Result<Ve
     let Some(drug) = host.drug.as_ref().filter(|_| host.id != other.id) else { return Ok(Vec::new()) };
     let reading = Reading::of(&drug.monograph);
     let misprints = misprints(formulary, reading, other)?;
-    let search = Search { drug, own: &host.identity, other: &other.identity, misprints };
+    let any_of_them = other.class.map(|class| other.identity.with_all_of(class));
+    let search =
+        Search { drug, own: &host.identity, other: any_of_them.as_ref().unwrap_or(&other.identity), misprints };
     let (mut found, mut next) = (Vec::new(), 0);
     for number in reading.candidates(search.other, &search.misprints) {
         let passage = &reading.sentences[number].passage;

@@ -65,6 +65,7 @@ pub fn show(draft: &mut Draft, formulary: &Formulary, checked: &[Checked]) -> Re
 /// Why this side of a pair could not be read in full.
 pub fn gap(party: &Party) -> Option<String> {
     match party.drug {
+        None if party.class.is_some() => Some(words::only_a_class(&party.name)),
         None => Some(words::no_monograph(&party.name, &party.candidates)),
         _ if !has_section(party) => Some(words::no_section(&party.name)),
         _ => unreadable(party).next().map(|_| words::unreadable(&party.name)),
@@ -91,6 +92,7 @@ fn quote(draft: &mut Draft, list: Option<&OfficialList>, pair: &Checked) -> Vec<
         let (host, other) = (pair.parties[*side], &pair.parties[1 - side].name);
         let Some(drug) = &host.drug else { continue };
         let how = match &found.via {
+            _ if pair.parties[1 - side].class.is_some() => Some(words::some_of_a_class(other)),
             Via::Name => None,
             Via::Misprint(written) => Some(words::misprint(written, other)),
             Via::Class(class) => Some(words::by_class(other, class.title())),

@@ -18,15 +18,14 @@ pub struct Share {
 pub fn share(regimen: &Regimen, strength: Option<Amount>, weight_kg: Option<Decimal>) -> Option<Share> {
     let amount = |portion: Portion| {
         let (amount, factor) = match portion {
-            // A strength for each millilitre does not say what an ampoule holds.
-            Portion::Pieces(count) => (strength.filter(|_| regimen.per_millilitres != Some(Decimal::ONE))?, count),
+            Portion::Pieces(count) => (strength?, count.checked_mul(strengths_in_a_piece(regimen)?)?),
             Portion::Millilitres(volume) => (strength?, volume.checked_div(regimen.per_millilitres?)?),
             Portion::Of(amount) => (amount, Decimal::ONE),
             Portion::PerKilogram(amount) => (amount, weight_kg?),
         };
         Some(Amount { value: amount.value.checked_mul(factor)?, ..amount })
     };
-    let is_solid = regimen.per_millilitres.is_none() || regimen.routes.iter().any(|route| *route != Route::Oral);
+    let is_solid = regimen.per_millilitres.is_none() || is_not_swallowed(regimen);
     let one_piece = Some(Portion::Pieces(Decimal::ONE)).filter(|_| is_solid && !regimen.unread);
     let (unit, single, daily, working);
     if !regimen.by_time.is_empty() {
@@ -58,6 +57,18 @@ pub fn share(regimen: &Regimen, strength: Option<Amount>, weight_kg: Option<Deci
     let working = if limit.is_some() { String::new() } else { working };
     let (days_a_week, days, routes) = (regimen.days_a_week, regimen.days, regimen.routes.clone());
     Some(Share { prescribed: Prescribed { unit, single, daily: limit.or(daily), days_a_week, days, routes }, working })
+}
+
+fn is_not_swallowed(regimen: &Regimen) -> bool {
+    regimen.routes.iter().any(|route| *route != Route::Oral)
+}
+
+/// A bottle of syrup is no dose, and a strength for each millilitre does not say what an ampoule holds.
+fn strengths_in_a_piece(regimen: &Regimen) -> Option<Decimal> {
+    match (regimen.per_millilitres, regimen.millilitres) {
+        (Some(per), Some(volume)) => volume.checked_div(per).filter(|_| is_not_swallowed(regimen)),
+        (per, _) => (per != Some(Decimal::ONE)).then_some(Decimal::ONE),
+    }
 }
 
 /// The lines of one ingredient together. A line with no schedule counts once a day. None if their units differ.
@@ -146,6 +157,7 @@ mod tests {
             ("Abc 80mg/2ml tiêm bắp 2 ống/ngày", "- 160 7"),
             ("Abc 250mg/5ml x 1 chai, uống 10 ml x 3 lần/ngày", "500 1500 7"),
             ("Abc 250mg/5ml ngày 3 lần", "?"),
+            ("Abc 10mg/ml 100ml truyền tĩnh mạch 1 chai mỗi 8 giờ", "1000 3000 7"),
             ("Abc 125mg/5ml 10ml x 2 lần", "250 500 7"),
             ("Abc 125mg/5ml 5ml mỗi 8 giờ", "125 375 7"),
             ("Abc 125mg/5ml 5ml sáng, 10ml tối", "250 375 7"),

@@ -13,7 +13,7 @@ use crate::formulary::{Drug, Passage, Scope};
 use crate::patient::Patient;
 use crate::reply::FindingKind;
 use crate::text::{Token, fold, tokenize};
-use crate::vocabulary::{Population, Section};
+use crate::vocabulary::{Population, Route, Section};
 use crate::wording::dose_check::{self as words, Unchecked};
 
 /// A band's dose is a round figure, and so is the nearest product: 250 mg for 240 mg.
@@ -33,7 +33,14 @@ pub(super) struct Case<'a> {
     pub rules: Vec<Stated<'a>>,
 }
 
-impl Stated<'_> {
+impl<'a> Stated<'a> {
+    pub fn all(drug: &'a Drug, patient: &'a Patient, routes: &'a [Route]) -> impl Iterator<Item = Self> {
+        let of = move |passage: &'a Arc<Passage>| {
+            rules_for(passage, patient, routes).map(move |rule| Self { rule, passage })
+        };
+        drug.section(Section::Dosage).flat_map(of)
+    }
+
     /// The words that the rule was read from.
     pub fn tokens(&self) -> Vec<Token<'_>> {
         tokenize(self.passage.text.get(self.rule.words.clone()).unwrap_or_default())
@@ -43,7 +50,16 @@ impl Stated<'_> {
         [&self.passage.scope].into_iter().chain(&self.rule.scope)
     }
 
-    fn is_special(&self) -> bool {
+    pub fn is_met_by(&self, patient: &Patient) -> bool {
+        self.scopes().all(|scope| scope.fits(patient) == Fit::Yes)
+    }
+
+    /// It is for the kidneys, the liver, old age or another disease.
+    fn is_the_patients_own(&self) -> bool {
+        self.is_special() || self.rule.kind == Kind::Maximum(Reach::Conditional)
+    }
+
+    pub fn is_special(&self) -> bool {
         self.scopes().any(Scope::is_special)
     }
 
@@ -56,21 +72,17 @@ impl Stated<'_> {
 
 impl<'a> Case<'a> {
     pub fn new(drug: &'a Drug, patient: &'a Patient, prescribed: &'a Prescribed) -> Self {
-        let stated = |passage: &'a Arc<Passage>| {
-            rules_for(passage, patient, &prescribed.routes).map(move |rule| Stated { rule, passage })
-        };
         let holds = |stated: &Stated| {
             let is_conditional = stated.rule.kind == Kind::Maximum(Reach::Conditional);
-            let is_met = || stated.scopes().all(|scope| scope.fits(patient) == Fit::Yes);
             // Where a frail patient starts says nothing of where they may end.
             let limits = stated.rule.stage != Some(Stage::Initial) || !stated.rule.caps.is_empty();
             let scope = &stated.passage.scope;
             let is_for_the_small = scope.weight.is_some() && scope.names_children() && patient.weight_kg.is_none();
             (!is_for_the_small || patient.is(Population::Child))
                 && (!is_conditional || stated.is_for_a_condition_of(patient))
-                && (!stated.is_special() || (limits && is_met()))
+                && (!stated.is_special() || (limits && stated.is_met_by(patient)))
         };
-        let mut rules: Vec<_> = drug.section(Section::Dosage).flat_map(stated).filter(holds).collect();
+        let mut rules: Vec<_> = Stated::all(drug, patient, &prescribed.routes).filter(holds).collect();
         if patient.is(Population::Newborn) {
             keep_the_newborns(&mut rules);
         }
@@ -92,10 +104,20 @@ impl<'a> Case<'a> {
 
     /// The patient's own limits come first: those for the kidneys, or for another disease that they have.
     pub fn judge(&self, over: Over, amount: Decimal) -> Option<DoseCheck> {
-        let is_special = |stated: &Stated| stated.is_special() || stated.rule.kind == Kind::Maximum(Reach::Conditional);
-        let (special, general): (Vec<_>, Vec<_>) = self.rules.iter().copied().partition(is_special);
+        let (special, general): (Vec<_>, Vec<_>) = self.rules.iter().copied().partition(Stated::is_the_patients_own);
         let checks = [special, general].map(|rules| self.judge_by(&rules, over, amount));
         checks.into_iter().flatten().min_by_key(|check| check.kind)
+    }
+
+    /// The lower of the highest general ceiling and the highest of the patient's own.
+    pub fn allowed(&self) -> Option<Ceiling<'a>> {
+        let (over, _) = *self.amounts().first()?;
+        let highest = |is_own: bool| {
+            let rules = self.rules.iter().filter(|stated| stated.is_the_patients_own() == is_own);
+            let ceilings = rules.rev().filter_map(|stated| Ceiling::of(*stated, over, self));
+            ceilings.max_by_key(|ceiling| (ceiling.value, ceiling.is_stated))
+        };
+        [true, false].into_iter().filter_map(highest).min_by_key(|ceiling| ceiling.value)
     }
 
     fn judge_by(&self, rules: &[Stated<'a>], over: Over, amount: Decimal) -> Option<DoseCheck> {

@@ -5,6 +5,7 @@
 mod case;
 mod ceiling;
 mod course;
+mod interval;
 mod loading;
 mod other_route;
 mod stretch;
@@ -16,6 +17,7 @@ use rust_decimal::Decimal;
 
 use super::{body, by_route, sum};
 use crate::clinical::kidney;
+use crate::clinical::rule::Over;
 use crate::formulary::scope::Fit;
 use crate::formulary::{Drug, Passage, Scope};
 use crate::patient::Patient;
@@ -24,6 +26,7 @@ use crate::reply::FindingKind;
 use crate::vocabulary::{Population, Route, Section};
 use crate::wording::dose_check::{self as words, Unchecked};
 use case::{Case, Stated};
+use ceiling::Ceiling;
 pub use stretch::{Stretch, days_in};
 
 /// Where the book states no maximum, a dose this far above its highest is reported as if it had.
@@ -70,17 +73,10 @@ pub struct DoseCheck {
 
 /// Empty when the dose was checked and is within the book's limits. A patient of no known age counts as an adult.
 pub fn check_dose(drug: &Drug, patient: &Patient, prescribed: &Prescribed) -> Vec<DoseCheck> {
-    let mut known = kidney::with_clearance(patient).into_owned();
-    let is_assumed = !known.populations().iter().any(|population| population.is_age_group());
-    known.named.extend(is_assumed.then_some(Population::Adult));
-    if is_dosed_as_an_adult(drug, &known, &prescribed.routes) {
-        known.age_months = None;
-        known.named.retain(|population| !population.is_age_group());
-        known.named.insert(Population::Adult);
-    }
+    let known = as_dosed(drug, patient, &prescribed.routes);
     let case = Case::new(drug, &known, prescribed);
 
-    let mut checks: Vec<_> = weekly::written_daily(&case).into_iter().collect();
+    let mut checks: Vec<_> = weekly::written_daily(&case).or_else(|| interval::too_often(&case)).into_iter().collect();
     let amounts = case.amounts();
     let above = amounts.iter().filter_map(|(over, amount)| case.judge(*over, *amount));
     let over_time = course::above_the_total(&case).into_iter().chain(loading::taken_daily(&case));
@@ -98,10 +94,48 @@ pub fn check_dose(drug: &Drug, patient: &Patient, prescribed: &Prescribed) -> Ve
             checks.push(unchecked(words::unchecked(&drug.named.name, why), Vec::new()));
         }
     }
-    for check in checks.iter_mut().filter(|check| is_assumed && !check.passages.is_empty()) {
+    if checks.is_empty() {
+        checks.extend(far_above_their_start(&case));
+    }
+    for check in checks.iter_mut().filter(|check| !has_an_age(patient) && !check.passages.is_empty()) {
         check.text.push_str(words::AS_AN_ADULT);
     }
     checks
+}
+
+/// The highest amount that [`check_dose`] allows, in words, and its passages.
+pub fn highest_dose(drug: &Drug, patient: &Patient, prescribed: &Prescribed) -> Option<(String, Vec<Arc<Passage>>)> {
+    let known = as_dosed(drug, patient, &prescribed.routes);
+    let case = Case::new(drug, &known, prescribed);
+    let highest = case.allowed()?;
+    Some((highest.working.clone(), highest.passages(drug)))
+}
+
+fn has_an_age(patient: &Patient) -> bool {
+    patient.populations().iter().any(|population| population.is_age_group())
+}
+
+/// The patient, in the age group whose rules apply.
+fn as_dosed(drug: &Drug, patient: &Patient, routes: &[Route]) -> Patient {
+    let mut known = kidney::with_clearance(patient).into_owned();
+    if !has_an_age(patient) || is_dosed_as_an_adult(drug, &known, routes) {
+        known.age_months = None;
+        known.named.retain(|population| !population.is_age_group());
+        known.named.insert(Population::Adult);
+    }
+    known
+}
+
+/// Where a frail patient starts is no limit, but a dose far above it is worth a word.
+fn far_above_their_start(case: &Case) -> Option<DoseCheck> {
+    let daily = case.prescribed.daily?;
+    let all = Stated::all(case.drug, case.patient, &case.prescribed.routes);
+    let theirs = all.filter(|stated| stated.is_special() && stated.is_met_by(case.patient));
+    let start = theirs.filter_map(|stated| Ceiling::of(stated, Over::DAY, case)).max_by_key(|ceiling| ceiling.value)?;
+    (daily >= start.value.checked_mul(FAR_ABOVE_THE_START)?).then(|| {
+        let said = words::prescribed(&case.drug.named.name, daily, case.prescribed.unit, Over::DAY);
+        unchecked(words::far_above_the_start(&said, &start.working), start.passages(case.drug))
+    })
 }
 
 /// The book sends a child of this age or weight to the adults' dose, for any use.

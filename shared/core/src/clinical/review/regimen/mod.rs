@@ -35,6 +35,8 @@ pub struct Regimen {
     /// A strength had no unit, and was taken as milligrams.
     pub assumed_mg: bool,
     pub per_millilitres: Option<Decimal>,
+    /// The volume of the bottle.
+    pub millilitres: Option<Decimal>,
     pub each: Option<Portion>,
     /// One for each time of day that is named with its own portion.
     pub by_time: Vec<Portion>,
@@ -67,6 +69,7 @@ impl Regimen {
                 strengths: own.strengths,
                 assumed_mg: own.assumed_mg,
                 per_millilitres: own.per_millilitres,
+                millilitres: own.millilitres,
                 ..next
             };
         }

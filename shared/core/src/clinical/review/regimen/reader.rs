@@ -103,9 +103,13 @@ impl Reader<'_> {
             }
             Unit::Drop | Unit::Puff => self.regimen.unread = true,
             unit if unit.base() == Unit::Millilitre => {
-                // A volume that nothing directs or schedules is the size of the bottle.
-                if self.regimen.per_millilitres.is_some() && (directed || self.is_scheduled(quantity)) {
-                    self.place(quantity, Portion::Millilitres(quantity.base_value().map_or(value, |span| span.high)));
+                let volume = quantity.base_value().map_or(value, |span| span.high);
+                match self.regimen.per_millilitres {
+                    Some(_) if directed || self.is_scheduled(quantity) => {
+                        self.place(quantity, Portion::Millilitres(volume))
+                    }
+                    Some(_) => self.regimen.millilitres = Some(volume),
+                    None => {}
                 }
             }
             unit if unit.is_dose() => self.take_amount(quantity, directed),
