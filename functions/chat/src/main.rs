@@ -1,7 +1,7 @@
 //! Turns, reviews and page images. Every response is streamed, which lets a turn outlast the gateway's 29 seconds.
 
-use std::io;
 use std::sync::Arc;
+use std::{io, thread};
 
 use duocthu_adapters::aws::{Bucket, Signed};
 use duocthu_adapters::telemetry::{self, Namespace};
@@ -12,12 +12,20 @@ use lambda_http::{Error, service_fn};
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<(), Error> {
+    // SAFETY: this runtime has no thread but this one, and the first is spawned below.
+    #[expect(unsafe_code, reason = "it sets a variable")]
+    unsafe {
+        duocthu_gateway::trust_the_bundle_alone();
+    }
+    let formulary = Arc::new(duocthu_ingest::open_or_demo(pack_path().as_deref()).map_err(|error| error.to_string())?);
+    let to_warm = Arc::clone(&formulary);
+    thread::spawn(move || duocthu_core::agent::warm_up(&to_warm));
+
     telemetry::log_to_stderr();
     let mut settings = Settings::from_env()?;
     settings.metrics = Some(Namespace::from_env());
     let services = Services::new(&settings);
-    let formulary = duocthu_ingest::open_or_demo(pack_path().as_deref()).map_err(|error| error.to_string())?;
-    let agent = services.agent(formulary.into()).await?;
+    let agent = services.agent(formulary).await?;
 
     let mut options = Options::default();
     if let Some(name) = variable("DUOCTHU_IMAGE_BUCKET") {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use axum::extract::State;
-use axum::http::{HeaderMap, HeaderValue, header};
+use axum::http::{HeaderMap, header};
 use axum::response::sse::{Event, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
@@ -16,6 +16,7 @@ use serde::Serialize;
 use tokio::sync::mpsc;
 
 use crate::input::{JsonBody, Segment, names_media_type};
+use crate::output;
 use crate::problem::Problem;
 
 pub const EVENT_STREAM: &str = "text/event-stream";
@@ -55,10 +56,7 @@ pub async fn turn(
         return Ok(stream(agent, request, caller, deadline));
     }
     let reply = agent.turn(&request, Call { caller: &caller, deadline, on_stage: &|_| () }).await;
-    // `Json` grows its buffer from 128 bytes, which costs more than the writing.
-    let mut body = Vec::with_capacity(USUAL_REPLY_BYTES);
-    serde_json::to_writer(&mut body, &reply).map_err(|error| Problem::unavailable("the reply", error))?;
-    Ok(([(header::CONTENT_TYPE, HeaderValue::from_static("application/json"))], body).into_response())
+    output::json(&reply, USUAL_REPLY_BYTES)
 }
 
 /// The turn is a task of its own: if the client goes away it is still saved, and a retry by `request_id` finds it.

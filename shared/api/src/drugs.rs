@@ -5,6 +5,7 @@ use std::sync::Arc;
 use axum::Json;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
+use axum::response::Response;
 use duocthu_core::formulary::{Formulary, Monograph, PackError, Passage, Suggestion};
 use duocthu_core::reply::{Citation, Source};
 use duocthu_core::vocabulary::Section;
@@ -13,6 +14,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::input::Segment;
+use crate::output;
 use crate::problem::Problem;
 
 pub const DEFAULT_SUGGESTIONS: usize = 8;
@@ -50,7 +52,7 @@ pub struct Suggestions {
 pub async fn autocomplete(
     State(formulary): State<Arc<Formulary>>,
     query: Result<Query<Typed>, QueryRejection>,
-) -> Result<Json<Suggestions>, Problem> {
+) -> Result<Response, Problem> {
     let Query(Typed { q, k }) = query.map_err(|_| Problem::invalid("query", "may give `q` and `k` only once each"))?;
     let typed = q.ok_or_else(|| Problem::invalid("q", "is missing"))?;
     if typed.chars().count() > MAX_PREFIX_CHARS {
@@ -61,7 +63,7 @@ pub async fn autocomplete(
         .filter(|most| (1..=MAX_SUGGESTIONS).contains(most))
         .ok_or_else(|| Problem::invalid("k", format_args!("must be a whole number from 1 to {MAX_SUGGESTIONS}")))?;
     let suggestions = if typed.trim().is_empty() { Vec::new() } else { formulary.complete(&typed, most)? };
-    Ok(Json(Suggestions { suggestions }))
+    output::json(&Suggestions { suggestions }, 1000)
 }
 
 /// A monograph, for reading.

@@ -8,6 +8,7 @@ mod drugs;
 mod images;
 mod input;
 mod openapi;
+mod output;
 mod page;
 mod problem;
 mod review;

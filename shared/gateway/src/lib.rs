@@ -1,5 +1,6 @@
 //! What API Gateway and Lambda know of a request, handed to the routes: the caller, the deadline and how to sign in.
 
+mod certificates;
 #[cfg(target_os = "linux")]
 mod nagle;
 
@@ -13,6 +14,8 @@ use axum::response::{IntoResponse, Response};
 use duocthu_api::{Caller, Deadline, SignIn};
 use lambda_http::{Request, RequestExt};
 use tower::ServiceExt;
+
+pub use certificates::trust_the_bundle_alone;
 
 /// For writing the metrics and sending the reply, before Lambda stops the function.
 const RESERVE: Duration = Duration::from_millis(500);

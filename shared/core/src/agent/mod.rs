@@ -6,12 +6,14 @@ mod turn;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use crate::clinical::classes::{Identity, Line};
 use crate::conversation::MemoryStore;
-use crate::formulary::Formulary;
+use crate::formulary::{Formulary, Scope};
 use crate::model::Models;
 use crate::ports::{ConversationStore, Metrics, SemanticSearch, StoreError, TurnRecord};
 use crate::reply::{Reply, Stage};
 use crate::request::ChatRequest;
+use crate::understand;
 use memory::{Memory, Saved};
 use turn::Turn;
 
@@ -111,4 +113,13 @@ impl Agent {
     pub async fn forget(&self, caller: &str, conversation_id: &str) -> Result<(), StoreError> {
         Memory::new(self, caller, Instant::now() + self.settings.budget).delete(conversation_id).await
     }
+}
+
+/// Builds the lexicons that a first turn would wait for, those that every turn needs first. It is for a spare thread,
+/// while a start does its other work.
+pub fn warm_up(formulary: &Formulary) {
+    const SAMPLE: &str = "Bé 4 tuổi 16 kg, liều uống tối đa của zorvatinib khi sốt?";
+    // A damaged pack is the first turn's to report.
+    drop(understand::read(formulary, SAMPLE));
+    drop((Scope::read(SAMPLE), Line::read(SAMPLE), Identity::named(["zorvatinib"])));
 }

@@ -22,7 +22,7 @@ pub fn plain(text: &str) -> Vec<Token<'_>> {
         if is_one_of(token, &["chat"], &["chất"]) {
             (token.folded, token.marks) = (SmolStr::new_static("thuoc"), *MEDICINE_MARKS);
         } else if is_latin(token) {
-            token.folded = names::key(singular(&token.folded)).into();
+            token.folded = names::spell(singular(&token.folded));
         }
     }
     tokens
@@ -31,7 +31,8 @@ pub fn plain(text: &str) -> Vec<Token<'_>> {
 const CLASSIFIERS: &[&str] = &["các", "nhóm", "loại", "của"];
 
 fn is_one_of(token: &Token, folded: &[&str], accented: &[&str]) -> bool {
-    token.is_any(folded) && accented.contains(&token.text.to_lowercase().as_str())
+    let is_it = |word: &&str| token.text == *word || token.text.chars().flat_map(char::to_lowercase).eq(word.chars());
+    token.is_any(folded) && accented.iter().any(is_it)
 }
 
 /// "Macrolides", but not "tacrolimus".
@@ -43,27 +44,21 @@ fn is_latin(token: &Token) -> bool {
     token.is_word() && token.marks.is_empty() && token.folded.len() >= LATIN_LETTERS
 }
 
-/// Adds every reading of a lexicon's phrase, so that it is found in [`plain`] text.
+/// Adds every reading of a lexicon's phrase, so that it is found in [`plain`] text. `a {b,c}` is `a b` and `a c`.
 pub fn add_phrase<T: Clone>(phrases: &mut Phrases<T>, pattern: &str, meaning: &T) {
-    for phrase in expand(pattern) {
-        let tokens = plain(phrase.trim_start_matches('='));
-        let spelled = tokens.iter().map(|token| match token.folded.as_str() {
-            "thuoc" if token.marks == *MEDICINE_MARKS => MEDICINE,
-            folded if token.marks.is_empty() => folded,
-            _ => token.text,
-        });
-        let exact = if phrase.starts_with('=') { "=" } else { "" };
-        phrases.add(&format!("{exact}{}", spelled.collect::<Vec<_>>().join(" ")), meaning.clone());
-    }
+    let choices_of = |(place, part): (usize, _)| match place % 2 {
+        0 => vec![plain(part)],
+        _ => str::split(part, ',').map(plain).collect(),
+    };
+    let parts: Vec<_> = pattern.split(['{', '}']).enumerate().map(choices_of).collect();
+    each_reading(&mut Vec::new(), &parts, &mut |reading| phrases.add_tokens(reading, meaning.clone()));
 }
 
-/// `a {b,c}` is `a b` and `a c`.
-fn expand(pattern: &str) -> Vec<String> {
-    let Some((before, (choices, after))) =
-        pattern.split_once('{').and_then(|(before, rest)| Some((before, rest.split_once('}')?)))
-    else {
-        return vec![pattern.to_owned()];
-    };
-    let endings = expand(after);
-    choices.split(',').flat_map(|choice| endings.iter().map(move |end| format!("{before}{choice}{end}"))).collect()
+fn each_reading<'a>(opening: &mut Vec<Token<'a>>, parts: &[Vec<Vec<Token<'a>>>], add: &mut impl FnMut(&[Token])) {
+    let Some((choices, rest)) = parts.split_first() else { return add(opening) };
+    for choice in choices {
+        opening.extend_from_slice(choice);
+        each_reading(opening, rest, add);
+        opening.truncate(opening.len() - choice.len());
+    }
 }

@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 
 use fst::Automaton;
-use fst::automaton::Str;
 
 use super::entry::{Entry, Rank, Target, keep_likeliest, targets};
 use super::spelling::is_foreign;
 use super::words::Role;
 use super::{NameKind, Suggestion};
 use crate::formulary::pack::layout::Part;
-use crate::formulary::pack::table::{self, Table};
+use crate::formulary::pack::table;
 use crate::formulary::{BuildError, Formulary, PackError};
 use crate::text::{slug, tokenize};
 
@@ -58,21 +57,23 @@ impl Formulary {
         let table = self.table::<Row>(Part::Suggestions)?;
         let typed = slug(typed);
         let mut found = Vec::new();
-        for tier in [OWN_NAMES, OTHER_NAMES, BRANDS].into_iter().filter(|_| !typed.is_empty()) {
-            collect(&table, Str::new(&format!("{tier}{typed}")).starts_with(), most, &mut found)?;
-        }
+        let tiers = [OWN_NAMES, OTHER_NAMES, BRANDS].into_iter().filter(|_| !typed.is_empty());
+        collect(tiers.flat_map(|tier| table.starting_with(format!("{tier}{typed}"))), most, &mut found)?;
         if found.is_empty() && (SHORTEST_WITH_TYPO..=LONGEST_WITH_TYPO).contains(&typed.len()) {
-            collect(&table, OneTypo::new(&typed), most, &mut found)?;
+            collect(table.values(OneTypo::new(&typed)), most, &mut found)?;
         }
         Ok(found.into_iter().map(|(suggestion, _)| suggestion).collect())
     }
 }
 
-fn collect(table: &Table<Row>, pattern: impl Automaton, most: usize, found: &mut Vec<Row>) -> Result<(), PackError> {
+fn collect(
+    mut rows: impl Iterator<Item = Result<Row, PackError>>,
+    most: usize,
+    found: &mut Vec<Row>,
+) -> Result<(), PackError> {
     fn name((suggestion, own_name): &Row) -> &str {
         own_name.as_deref().unwrap_or(&suggestion.label)
     }
-    let mut rows = table.values(pattern);
     while found.len() < most
         && let Some(row) = rows.next().transpose()?
     {

@@ -27,8 +27,8 @@ pub(super) use printed::Printed;
 pub use scan::scan;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-pub(crate) use spelling::is_syllable;
 pub use spelling::key;
+pub(crate) use spelling::{is_syllable, spell};
 pub use title::display_name;
 
 use super::DrugRef;

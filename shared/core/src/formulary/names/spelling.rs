@@ -63,7 +63,7 @@ pub(super) fn strength_in<'t>(tokens: &'t [Token]) -> Option<&'t str> {
 }
 
 /// One folded word, as the key has it.
-pub(super) fn spell(word: &str) -> SmolStr {
+pub(crate) fn spell(word: &str) -> SmolStr {
     if is_syllable(word) {
         return word.into();
     }

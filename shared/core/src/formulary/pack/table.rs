@@ -46,6 +46,15 @@ impl<'a, V: DeserializeOwned> Table<'a, V> {
         std::iter::from_fn(move || stream.next().map(|(_, place)| self.value(place)))
     }
 
+    /// The values whose keys open with `prefix`, in the order of their keys.
+    pub fn starting_with(&self, prefix: String) -> impl Iterator<Item = Result<V, PackError>> {
+        let mut stream = self.keys.range().ge(&prefix).into_stream();
+        std::iter::from_fn(move || {
+            let (_, place) = stream.next().filter(|(key, _)| key.starts_with(prefix.as_bytes()))?;
+            Some(self.value(place))
+        })
+    }
+
     pub fn rows(&self) -> impl Iterator<Item = Result<(String, V), PackError>> {
         let mut stream = self.keys.stream();
         std::iter::from_fn(move || {
