@@ -30,8 +30,9 @@ pub fn phrases_of(row: &str) -> impl Iterator<Item = &str> {
 /// `dùng` is not `dừng`.
 #[derive(Debug, Clone)]
 pub struct Phrases<T> {
-    /// The first entry of each word's list.
-    by_first_word: FxHashMap<u64, u32>,
+    /// By the first word and then the second, or [`ALONE`] for the phrases of one word, the head of a list of entries.
+    /// Every first word has a row under [`ALONE`], so that most words are dismissed by one look.
+    heads: FxHashMap<(u64, u64), Option<u32>>,
     entries: Vec<Entry<T>>,
     /// Those of all the entries. A start builds thousands of phrases, and so allocates for none.
     words: Vec<(u64, Marks)>,
@@ -42,14 +43,17 @@ struct Entry<T> {
     words: Range<usize>,
     exact: bool,
     meaning: T,
-    /// The next entry with the same first word, which is no longer than this one.
+    /// The next entry of its list, which is no longer than this one.
     next: Option<u32>,
 }
+
+/// No word has this key.
+const ALONE: u64 = 0;
 
 /// A word's own bytes where they fit, as a Vietnamese syllable's do, and else a hash that no short word can equal.
 fn key(token: &Token) -> u64 {
     match token.folded.as_bytes() {
-        short if short.len() < 8 => short.iter().fold(0, |key, byte| key << 8 | u64::from(*byte)),
+        short if short.len() < 8 => short.iter().fold(1, |key, byte| key << 8 | u64::from(*byte)),
         long => BuildHasherDefault::<DefaultHasher>::new().hash_one(long) | 1 << 63,
     }
 }
@@ -65,7 +69,7 @@ pub struct Found<'p, T> {
 
 impl<T> Default for Phrases<T> {
     fn default() -> Self {
-        Self { by_first_word: FxHashMap::default(), entries: Vec::new(), words: Vec::new() }
+        Self { heads: FxHashMap::default(), entries: Vec::new(), words: Vec::new() }
     }
 }
 
@@ -94,14 +98,16 @@ impl<T> Phrases<T> {
         let exact = phrase.first().is_some_and(|first| first.text == "=");
         let phrase = &phrase[usize::from(exact)..];
         let Some(first) = phrase.first().map(key) else { return };
-        let (mut before, mut next) = (None, self.by_first_word.get(&first).copied());
+        self.heads.entry((first, ALONE)).or_default();
+        let head = self.heads.entry((first, phrase.get(1).map_or(ALONE, key))).or_default();
+        let (mut before, mut next) = (None, *head);
         while let Some(longer) = next.filter(|&at| self.entries[at as usize].words.len() >= phrase.len()) {
             (before, next) = (Some(longer), self.entries[longer as usize].next);
         }
         let number = self.entries.len() as u32;
         match before {
             Some(before) => self.entries[before as usize].next = Some(number),
-            None => drop(self.by_first_word.insert(first, number)),
+            None => *head = Some(number),
         }
         let words = self.words.len()..self.words.len() + phrase.len();
         self.words.extend(phrase.iter().map(|token| (key(token), token.marks)));
@@ -111,14 +117,16 @@ impl<T> Phrases<T> {
     /// Every phrase that starts at token `start`: the longest first, then in the order they were added.
     pub fn all_at<'p>(&'p self, tokens: &[Token], start: usize) -> impl Iterator<Item = Found<'p, T>> {
         let rest = tokens.get(start..).unwrap_or_default();
-        let mut next = rest.first().and_then(|first| self.by_first_word.get(&key(first))).copied();
-        let second = next.and(rest.get(1)).map(key);
+        let first = rest.first().map_or(ALONE, key);
+        let alone = self.heads.get(&(first, ALONE));
+        let mut next = alone.and(rest.get(1)).and_then(|second| *self.heads.get(&(first, key(second)))?);
+        let mut alone = alone.copied().flatten();
         std::iter::from_fn(move || {
             loop {
-                let entry = &self.entries[next? as usize];
+                let entry = &self.entries[next.or_else(|| alone.take())? as usize];
                 next = entry.next;
                 let words = &self.words[entry.words.clone()];
-                if words.get(1).is_none_or(|(word, _)| Some(*word) == second) && opens(rest, words, entry.exact) {
+                if opens(rest, words, entry.exact) {
                     let exact = words.iter().zip(rest).all(|((_, marks), token)| *marks == token.marks);
                     return Some(Found { at: start..start + words.len(), meaning: &entry.meaning, exact });
                 }

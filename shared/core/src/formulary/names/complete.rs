@@ -58,7 +58,7 @@ impl Formulary {
         let typed = slug(typed);
         let mut found = Vec::new();
         let tiers = [OWN_NAMES, OTHER_NAMES, BRANDS].into_iter().filter(|_| !typed.is_empty());
-        collect(tiers.flat_map(|tier| table.starting_with(format!("{tier}{typed}"))), most, &mut found)?;
+        collect(tiers.flat_map(|tier| table.starting_with(&format!("{tier}{typed}"))), most, &mut found)?;
         if found.is_empty() && (SHORTEST_WITH_TYPO..=LONGEST_WITH_TYPO).contains(&typed.len()) {
             collect(table.values(OneTypo::new(&typed)), most, &mut found)?;
         }

@@ -46,12 +46,19 @@ impl<'a, V: DeserializeOwned> Table<'a, V> {
         std::iter::from_fn(move || stream.next().map(|(_, place)| self.value(place)))
     }
 
-    /// The values whose keys open with `prefix`, in the order of their keys.
-    pub fn starting_with(&self, prefix: String) -> impl Iterator<Item = Result<V, PackError>> {
-        let mut stream = self.keys.range().ge(&prefix).into_stream();
+    /// The values whose keys open with `prefix`, in the order of their keys. They lie in a row, so only the first
+    /// key and the last are followed.
+    pub fn starting_with(&self, prefix: &str) -> impl Iterator<Item = Result<V, PackError>> + use<'a, V> {
+        let mut walk = self.walk();
+        let ends = walk.step(prefix).then(|| Some((walk.clone().first()?, walk.last()?))).flatten();
+        let (mut next, values) = (ends.map(|(first, _)| first as usize), self.values);
         std::iter::from_fn(move || {
-            let (_, place) = stream.next().filter(|(key, _)| key.starts_with(prefix.as_bytes()))?;
-            Some(self.value(place))
+            let place = next.take().filter(|place| ends.is_some_and(|(_, last)| *place <= last as usize))?;
+            let read = postcard::take_from_bytes(values.get(place..).unwrap_or_default()).map_err(PackError::damaged);
+            Some(read.map(|(value, rest)| {
+                next = Some(values.len() - rest.len());
+                value
+            }))
         })
     }
 
@@ -74,6 +81,7 @@ impl<'a, V: DeserializeOwned> Table<'a, V> {
 }
 
 /// Follows a key piece by piece, so that a text that opens no key is given up at once.
+#[derive(Clone)]
 pub struct Walk<'t, 'a> {
     keys: &'t Fst<&'a [u8]>,
     node: Node<'t>,
@@ -83,15 +91,47 @@ pub struct Walk<'t, 'a> {
 impl Walk<'_, '_> {
     /// False if no key goes on with `piece`.
     pub fn step(&mut self, piece: &str) -> bool {
-        piece.bytes().all(|byte| {
-            let Some(transition) = self.node.find_input(byte).map(|at| self.node.transition(at)) else { return false };
-            (self.node, self.output) = (self.keys.node(transition.addr), self.output.cat(transition.out));
-            true
-        })
+        piece.bytes().all(|byte| self.node.find_input(byte).map(|branch| self.follow(branch)).is_some())
+    }
+
+    fn follow(&mut self, branch: usize) {
+        let transition = self.node.transition(branch);
+        (self.node, self.output) = (self.keys.node(transition.addr), self.output.cat(transition.out));
+    }
+
+    /// The place of the value of the first key from here.
+    fn first(mut self) -> Option<u64> {
+        while !self.node.is_final() && !self.node.is_empty() {
+            self.follow(0);
+        }
+        self.place()
+    }
+
+    fn last(mut self) -> Option<u64> {
+        while let Some(branch) = self.node.len().checked_sub(1) {
+            self.follow(branch);
+        }
+        self.place()
     }
 
     /// The place of the value, if the pieces so far make a whole key.
     pub fn place(&self) -> Option<u64> {
         self.node.is_final().then(|| self.output.cat(self.node.final_output()).value())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_prefix_gives_just_the_keys_that_open_with_it() {
+        let keys = ["a", "ab", "abc", "abd", "ac", "b", "bca"];
+        let block = write(&keys.map(|key| (key.to_owned(), key)).into()).unwrap();
+        let table = Table::<String>::new(&block).unwrap();
+        for prefix in ["", "a", "ab", "abd", "abe", "bc", "c"] {
+            let found: Vec<_> = table.starting_with(prefix).map(Result::unwrap).collect();
+            assert_eq!(found, keys.into_iter().filter(|key| key.starts_with(prefix)).collect::<Vec<_>>());
+        }
     }
 }
