@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import io
 import json
+import ssl
 import subprocess
 import sys
 import tempfile
@@ -15,13 +16,18 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from statistics import median
+from string import ascii_lowercase
 
+from rapidfuzz import process
+from rapidfuzz.distance import Levenshtein
 from runtime_api import Function, cold_start
-from servers import ROOT, call, create_table, duocthu, dynalite, event, scripted_model, serve
+from servers import ROOT, call, create_bucket, create_table, down, duocthu, dynalite, event, moto, serve
 
 FUNCTIONS = ROOT / "target/lambda"
-PARTS = ("starts", "routes", "names", "ingest")
+PARTS = ("starts", "footprint", "routes", "names", "ingest")
 DIRECT_UPLOAD_MB = 50
+# Its client is built and never called: the turns ask for quotes.
+MODEL = "bedrock:anthropic.claude-sonnet-5"
 
 
 def in_turns(runs: int, *sides: Callable[[], float]) -> list[float]:
@@ -50,32 +56,71 @@ def turn(message: str) -> object:
     return event("chat") | {"body": json.dumps({"message": message, "style": "quote"}), "isBase64Encoded": False}
 
 
-def starts(full: Path, tenfold: Path, questions: list[str]) -> None:
+def starts(full: Path, tenfold: Path) -> None:
     at_full, at_tenfold = {"DUOCTHU_PACK": str(full)}, {"DUOCTHU_PACK": str(tenfold)}
     typed = event("autocomplete")
     empty, ours, larger = in_turns(101, start("empty-function", typed, {}), *(start("autocomplete", typed, at) for at in (at_full, at_tenfold)))
     report("autocomplete start / empty function", ours, empty, "ms", 1.5)
     report("autocomplete start, ten times the book / full size", larger, ours, "ms", 1.2)
 
-    with dynalite() as table, scripted_model("faithful") as model:
-        clients = create_table(table, "bench") | model
+    with dynalite() as table, down() as nowhere:
+        model = {"DUOCTHU_MODEL": MODEL, "AWS_ENDPOINT_URL": nowhere}
+        clients = model | create_table(table, "bench")
         asked = turn("Người lớn uống paracetamol tối đa bao nhiêu một ngày?")
-        sides = [start("chat", asked, env) for env in (model | at_full, clients | at_full, clients | at_tenfold)]
-        empty, unsaved, ours, larger = in_turns(101, start("empty-clients", asked, clients), *sides)
-        report("chat start, saving to DynamoDB / empty function with the clients", ours, empty, "ms", 1.25)
-        report("chat start, saving to memory / the same", unsaved, empty, "ms")
-        report("chat start, ten times the book / full size", larger, ours, "ms", 1.2)
+        one_bundle = {"SSL_CERT_FILE": ssl.get_default_verify_paths().cafile}
+        empty, trimmed, ours, larger, unsaved, computed = in_turns(
+            201,
+            *(start("empty-clients", asked, env) for env in (clients, clients | one_bundle)),
+            *(start("chat", asked, env) for env in (clients | at_full, clients | at_tenfold, model | at_full)),
+            start("chat", turn("Bé 4 tuổi 16 kg, liều ibuprofen hạ sốt?"), clients | at_full),
+        )
+    report("chat start, saving to DynamoDB / empty function with the clients", ours, empty, "ms", 1.25)
+    report("  saving to memory / the same", unsaved, empty, "ms")
+    report("  a child's dose, with its cautions / the same", computed, empty, "ms")
+    report("  saving to DynamoDB / the same, told to read one bundle of certificates as chat does", ours, trimmed, "ms")
+    report("chat start, ten times the book / full size", larger, ours, "ms", 1.2)
 
-        for name, events in (("autocomplete", [typed, event("autocomplete-page")]), ("chat", [turn(it) for it in questions]), ("eval", [])):
+
+def footprint(full: Path, questions: list[str]) -> None:
+    """The turns go through every monograph, with a patient and a pair, so that each cache is full."""
+    with serve({"DUOCTHU_PACK": str(full)}) as server:
+        found = (call(f"{server.url}/v1/autocomplete?q={a}{b}&k=50")["suggestions"] for a in ascii_lowercase for b in ascii_lowercase)
+        drugs = {it["drug_id"]: it["label"] for some in found for it in some if it["kind"] == "generic"}
+    forms = ("Bé 6 tuổi 20 kg bị hen, liều {} khi viêm họng?", "{} dùng chung với warfarin được không?")
+    turns = [turn(it) for it in questions + [form.format(name) for name in drugs.values() for form in forms]]
+    lookups = [event("autocomplete"), event("autocomplete-page")]
+    lookups += [event("autocomplete-drug") | {"path": f"/v1/drugs/{drug}"} for drug in drugs]
+
+    with dynalite() as table, moto() as storage:
+        create_bucket(storage, "reports")
+        at_full = {"DUOCTHU_PACK": str(full)}
+        for name, events, env in (
+            ("autocomplete", lookups, at_full),
+            ("chat", turns, at_full | create_table(table, "bench") | {"DUOCTHU_MODEL": MODEL}),
+            ("eval", [event("eval")], at_full | {"DUOCTHU_EVAL_BUCKET": "reports", "AWS_ENDPOINT_URL": storage.url}),
+        ):
             zipped = io.BytesIO()
             with zipfile.ZipFile(zipped, "w", zipfile.ZIP_DEFLATED) as archive:
                 archive.write(FUNCTIONS / name / "bootstrap", "bootstrap")
                 archive.write(full, "book.pack")
-            print(f"{name}: zip with the pack {zipped.tell() / 1e6:.1f} MB of {DIRECT_UPLOAD_MB}", flush=True)
-            if events:
-                with Function(FUNCTIONS / name / "bootstrap", clients | at_full) as function:
-                    assert not any(function.invoke(sent).failed for sent in events * 3)
-                    print(f"{name}: peak memory {function.peak_megabytes():.1f} MB of 64", flush=True)
+            with Function(FUNCTIONS / name / "bootstrap", env) as function:
+                assert not any(function.invoke(sent, timeout=900).failed for sent in events)
+                peak = function.peak_megabytes()
+            size = f"zip with the pack {zipped.tell() / 1e6:.1f} MB of {DIRECT_UPLOAD_MB}"
+            print(f"{name}: peak memory {peak:.1f} MB of 64 after {len(events)} events; {size}", flush=True)
+
+
+def names(full: Path) -> None:
+    ours = json.loads(subprocess.run([FUNCTIONS / "near-miss/bootstrap", full], check=True, stdout=subprocess.PIPE).stdout)
+    seconds, same = [], 0
+    for lookup in ours["lookups"]:
+        started = time.perf_counter()
+        best = process.extractOne(lookup["typed"], ours["names"], scorer=Levenshtein.distance, score_cutoff=2)
+        seconds.append(time.perf_counter() - started)
+        same += (best[0] if best else None) == lookup["nearest"]
+    own = median(lookup["seconds"] for lookup in ours["lookups"])
+    report(f"near miss among {len(ours['names'])} names / rapidfuzz", own * 1e6, median(seconds) * 1e6, "µs", 0.1)
+    print(f"  the same best match for {same} of {len(seconds)} slips", flush=True)
 
 
 def wrk(url: str, lines: Path) -> dict[str, float]:
@@ -87,17 +132,19 @@ def wrk(url: str, lines: Path) -> dict[str, float]:
 
 def routes(full: Path, questions: list[str], scratch: Path) -> None:
     with serve({"DUOCTHU_PACK": str(full)}) as server:
-        names = [it["label"] for first in "acdgmopw" for it in call(f"{server.url}/v1/autocomplete?q={first}&k=20")["suggestions"]]
+        labels = [it["label"] for first in "acdgmopw" for it in call(f"{server.url}/v1/autocomplete?q={first}&k=20")["suggestions"]]
         loads = {
             "health": ["/v1/health"],
-            "suggestion": [f"/v1/autocomplete?q={urllib.parse.quote(name[: 2 + n % 5])}" for n, name in enumerate(names)],
+            "suggestion": [f"/v1/autocomplete?q={urllib.parse.quote(name[: 2 + n % 5])}" for n, name in enumerate(labels)],
             "turn": [json.dumps({"message": question}) for question in questions],
         }
         for name, lines in loads.items():
             (scratch / name).write_text("\n".join(lines))
-        health, suggestion, answer = in_turns(5, *(partial(lambda name: wrk(server.url, scratch / name)["median"], name) for name in loads))
+        health, suggestion, answer = in_turns(7, *(partial(lambda name: wrk(server.url, scratch / name)["median"], name) for name in loads))
+        means = [wrk(server.url, scratch / name)["mean"] for name in ("turn", "health")]
     report("suggestion / health", suggestion, health, "µs", 1.5)
     report("no-model turn / health", answer, health, "µs", 10)
+    report("  the same, by their means", means[0], means[1], "µs")
 
 
 def main() -> None:
@@ -119,11 +166,13 @@ def main() -> None:
         else:
             in_turns(1, build_full, *([build_tenfold] if "starts" in parts else []))
         if "starts" in parts:
-            starts(full, tenfold, questions)
+            starts(full, tenfold)
+        if "footprint" in parts:
+            footprint(full, questions)
         if "routes" in parts:
             routes(full, questions, Path(folder))
         if "names" in parts:
-            subprocess.run([sys.executable, ROOT / "tests/names/near_miss.py", full], check=True)
+            names(full)
 
 
 if __name__ == "__main__":

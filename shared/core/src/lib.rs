@@ -10,6 +10,7 @@ pub mod conversation;
 pub mod eval;
 pub mod formulary;
 pub mod model;
+pub mod parallel;
 pub mod patient;
 pub mod ports;
 pub mod quantity;

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::{fs, io, ptr};
 
 use duocthu_core::formulary::source::Origin;
+use duocthu_core::parallel;
 use hayro::hayro_interpret::InterpreterSettings;
 use hayro::hayro_syntax::Pdf;
 use hayro::hayro_syntax::page::Page;
@@ -12,7 +13,7 @@ use hayro::vello_cpu::Pixmap;
 use hayro::vello_cpu::color::palette::css::WHITE;
 use hayro::{PixmapSettings, RenderCache, RenderSettings};
 
-use crate::{PdfError, Progress, parallel};
+use crate::{PdfError, Progress};
 
 /// Of page images. A box in points times this is a box in pixels.
 const PIXELS_PER_POINT: f32 = 2.0;
@@ -39,7 +40,8 @@ pub fn write<'a>(
         .map_err(PdfError::Unwritable)?;
 
     let state = || (None::<&Pdf>, RenderCache::new());
-    let written = parallel::map(wanted.len(), progress, state, |(cached, cache), job| {
+    let written = parallel::map(wanted.len(), state, |(cached, cache), job| {
+        progress(job, wanted.len());
         let (number, crops) = &wanted[job];
         let Some(&(pdf, page)) = all.get((*number as usize).wrapping_sub(1)) else { return Ok(()) };
         // A cache knows fonts by their place in one file.
@@ -59,8 +61,8 @@ pub fn write<'a>(
             }
         }
         Ok(())
-    })?;
-    written.into_iter().collect::<io::Result<()>>().map_err(PdfError::Unwritable)
+    });
+    written.map_err(|_| PdfError::Damaged)?.into_iter().collect::<io::Result<()>>().map_err(PdfError::Unwritable)
 }
 
 fn render<'a>(page: &'a Page<'a>, cache: &RenderCache<'a>, scale: f32) -> Pixmap {

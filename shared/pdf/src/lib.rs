@@ -9,12 +9,12 @@ mod ink;
 mod layout;
 mod numbers;
 mod paragraphs;
-mod parallel;
 
 use std::fs;
 use std::path::Path;
 
 use duocthu_core::formulary::source::Origin;
+use duocthu_core::parallel;
 use duocthu_ingest::Document;
 pub use error::PdfError;
 use hayro::hayro_syntax::{DecryptionError, LoadPdfError, Pdf};
@@ -38,9 +38,11 @@ impl Shelf {
     pub fn read(&mut self, path: &Path, progress: Progress) -> Result<Document, PdfError> {
         let pdf = open(path)?;
         let pages = pdf.pages();
-        let sheets = parallel::map(pages.len(), progress, ink::Reader::default, |reader, number| {
+        let sheets = parallel::map(pages.len(), ink::Reader::default, |reader, number| {
+            progress(number, pages.len());
             layout::arrange(reader.read(&pages[number]))
-        })?;
+        });
+        let sheets = sheets.map_err(|_| PdfError::Damaged)?;
         check_text_layer(&sheets)?;
         let before: usize = self.volumes.iter().map(|volume| volume.pages().len()).sum();
         let printed = numbers::printed(&sheets.iter().map(|sheet| sheet.number).collect::<Vec<_>>());

@@ -63,6 +63,15 @@ fn open(book: &Book) -> Formulary {
     Formulary::from_bytes(pack::build(book, &|| ()).unwrap().bytes).unwrap()
 }
 
+#[test]
+fn a_brand_that_hundreds_of_drugs_claim_is_reported_and_stays_ambiguous() {
+    let generic = |n: u8| format!("zor{}{}vin", char::from(b'a' + n / 26), char::from(b'a' + n % 26));
+    let row = |n| BrandRow { brand: "Alfax".to_owned(), ingredients: vec![generic(n)], strengths: Vec::new() };
+    let built = pack::build(&Book { brands: (0..250).map(row).collect(), ..book() }, &|| ()).unwrap();
+    assert!(built.report.brands.skipped.contains(&"Alfax".to_owned()));
+    assert!(shown(&Formulary::from_bytes(built.bytes).unwrap(), "Alfax").starts_with("?Alfax="));
+}
+
 /// `Drug`, `Drug<brand>`, `?typed`, `?typed~slips`, `?typed=rivals`, `?typed:generic`, `?typed[ingredients]` or `*`.
 fn shown(formulary: &Formulary, text: &str) -> String {
     let show = |mention: Mention| match mention.named {

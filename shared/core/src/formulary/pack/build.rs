@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
 
 use super::layout::{About, Part, encode, encode_source};
 use super::{BuildError, container, table};
@@ -11,6 +9,7 @@ use crate::formulary::names::{self, BrandReport, Printed};
 use crate::formulary::search::indications::Indications;
 use crate::formulary::source::SourceMonograph;
 use crate::formulary::{Book, Monograph, Passage, passages};
+use crate::parallel;
 use crate::vocabulary::Section;
 
 /// A monograph without one of these was probably cut or misread.
@@ -109,21 +108,9 @@ fn without_monographs(book: &Book) -> Book {
 }
 
 fn pack_all(monographs: &[SourceMonograph], progress: &(dyn Fn() + Sync)) -> Result<Vec<Packed>, BuildError> {
-    let next = AtomicUsize::new(0);
-    let work = || -> Vec<_> {
-        std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
-            .map_while(|number| Some((number, pack_one(monographs.get(number)?))))
-            .inspect(|_| progress())
-            .collect()
-    };
-    let cores = thread::available_parallelism().map_or(1, usize::from);
-    let mut done: Vec<_> = thread::scope(|scope| {
-        let workers: Vec<_> = (0..cores).map(|_| scope.spawn(work)).collect();
-        let joined = workers.into_iter().map(|worker| worker.join());
-        joined.flat_map(|result| result.unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
-    });
-    done.sort_by_key(|(number, _)| *number);
-    done.into_iter().map(|(_, packed)| packed).collect()
+    let packed =
+        parallel::map(monographs.len(), || (), |(), number| pack_one(&monographs[number]).inspect(|_| progress()));
+    packed.unwrap_or_else(|panic| std::panic::resume_unwind(panic)).into_iter().collect()
 }
 
 fn pack_one(source: &SourceMonograph) -> Result<Packed, BuildError> {

@@ -11,6 +11,9 @@ use crate::formulary::names::{BrandReport, ClashingBrand, Printed};
 use crate::formulary::{Book, BuildError};
 use crate::text::{fold, tokenize};
 
+/// A name with more claims is a column read wrongly, and each claim is held against all the others.
+const MOST_CLAIMS: usize = 200;
+
 type Rows = BTreeMap<String, Vec<Entry>>;
 
 struct Brands<'a> {
@@ -108,6 +111,9 @@ impl Brands<'_> {
             return false;
         }
         let entries = self.rows.entry(own_key.clone()).or_default();
+        if entries.len() >= MOST_CLAIMS {
+            return false;
+        }
         // The monograph knows better than a list which use, or which member of a group, a brand is for.
         let is_settled = entries.iter().any(|entry| {
             let in_group = |target: &Target| matches!((target, entry.drug()), (Target::Drug(listed), Some(printed)) if listed.id == printed.id && listed.member.is_none());

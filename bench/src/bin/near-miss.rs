@@ -1,4 +1,4 @@
-//! Times the near-miss lookup on slips of a pack's own names. `tests/names/near_miss.py` runs it beside rapidfuzz.
+//! Times the near-miss lookup on slips of a pack's own names. The benchmark runs it beside rapidfuzz.
 
 use std::error::Error;
 use std::io::stdout;
@@ -26,7 +26,7 @@ fn slip(name: &str, turn: usize) -> String {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let pack: PathBuf = std::env::args_os().nth(1).ok_or("usage: near_miss PACK")?.into();
+    let pack: PathBuf = std::env::args_os().nth(1).ok_or("usage: near-miss PACK")?.into();
     let formulary = Formulary::open(&pack)?;
     let names = formulary.name_keys()?;
     let long_enough = names.iter().filter(|name| name.len() >= 5);

@@ -1,26 +1,22 @@
-//! Works through pages on every core.
+//! Works through numbered jobs on every core.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use crate::{PdfError, Progress};
-
-/// Each thread holds its own fonts and pixels, so more of them would only cost memory.
+/// Each thread holds its own state and results, so more of them would mostly cost memory.
 const MOST_THREADS: usize = 8;
 
-/// The results in order. Each thread has its own `state`, for caches that cannot be shared.
+/// The results in order, or a job's panic. Each thread has its own `state`, for caches that cannot be shared.
 pub fn map<S, T: Send>(
     count: usize,
-    progress: Progress,
     state: impl Fn() -> S + Sync,
     work: impl Fn(&mut S, usize) -> T + Sync,
-) -> Result<Vec<T>, PdfError> {
+) -> thread::Result<Vec<T>> {
     let next = AtomicUsize::new(0);
     let run = || -> Vec<(usize, T)> {
         let mut state = state();
         std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
             .take_while(|&number| number < count)
-            .inspect(|&number| progress(number, count))
             .map(|number| (number, work(&mut state, number)))
             .collect()
     };
@@ -31,7 +27,7 @@ pub fn map<S, T: Send>(
     });
     let mut done = Vec::with_capacity(count);
     for part in joined {
-        done.extend(part.map_err(|_| PdfError::Damaged)?);
+        done.extend(part?);
     }
     done.sort_by_key(|(number, _)| *number);
     Ok(done.into_iter().map(|(_, result)| result).collect())
