@@ -136,6 +136,22 @@ fn a_rejection_is_put_to_one_vote() {
     assert_eq!(outcome(judging(&[false, true, false])), (Reason::UnsupportedClaim, 6));
 }
 
+/// Neither vote is answered before the budget ends, so in turn only the first would ever be sent.
+#[test]
+fn the_two_votes_are_asked_side_by_side() {
+    let rig = || {
+        Rig::playing(|call| match call.task {
+            "judge" if call.earlier == 0 => Move::Say(writer::verdicts(&call.data, false)),
+            "judge" => Move::Hang,
+            _ => Script::Faithful.play(call),
+        })
+    };
+    for rig in [rig(), rig().through_openai()].map(|rig| rig.set("DUOCTHU_BUDGET_MS", "5000")) {
+        assert_eq!(rig.ask(DOSE).reason, Reason::RequestBudgetExhausted);
+        assert_eq!(rig.server.tasks(), ["write", "judge", "judge", "judge"]);
+    }
+}
+
 #[test]
 fn a_judge_that_gives_no_verdict_accepts_nothing() {
     let rig = Rig::playing(|call| match call.task {

@@ -132,6 +132,38 @@ fn a_comparison_is_not_reversed() {
 }
 
 #[test]
+fn an_obligation_is_neither_weakened_nor_made_up() {
+    assert_dosing(
+        "Khi sốt cao, nhất thiết phải đo điện giải, và có thể cần thở oxy.\n\nNên súc miệng sau mỗi liều.",
+        &[
+            "Khi sốt cao, bắt buộc đo điện giải.",
+            "Cần đo điện giải khi sốt cao.",
+            "Khi sốt cao có thể phải thở oxy, và phải đo điện giải.",
+            "Cần súc miệng sau mỗi liều.",
+        ],
+        &[
+            "Khi sốt cao, có thể cần đo điện giải.",
+            "Khi sốt cao, nên đo điện giải.",
+            "Khi sốt cao, phải thở oxy.",
+            "Khi sốt cao, nên thở oxy.",
+            "Nhất thiết phải súc miệng sau mỗi liều.",
+            "Có thể súc miệng sau mỗi liều.",
+        ],
+    );
+}
+
+#[test]
+fn a_ban_is_not_advice_nor_advice_a_ban() {
+    assert_dosing(
+        "Không được nghiền viên.\n\nKhông nên lái xe.",
+        &["Cấm nghiền viên.", "Tránh nghiền viên.", "Nên tránh lái xe."],
+        &["Không nên nghiền viên.", "Không cần nghiền viên.", "Nên tránh nghiền viên.", "Không được lái xe."],
+    );
+    let (right, wrong) = (["Không được dùng zentamol khi bị hen."], ["Không nên dùng zentamol khi bị hen."]);
+    assert_sorted("zentamol", Section::Contraindications, &right, &wrong);
+}
+
+#[test]
 fn a_refusal_names_the_schedule_that_was_dropped() {
     let formulary = dosing("Xơ phổi: Mỗi tuần uống 4 ngày, mỗi ngày 3 mg.\n\nTrẻ em: Uống 3 mg/ngày.");
     let Verdict { detail, .. } = verify(&formulary, "zentamol", Section::Dosage, "Xơ phổi: mỗi ngày 3 mg.");
@@ -167,7 +199,8 @@ fn negations_directions_and_roles_are_kept() {
 #[test]
 fn a_long_or_crowded_claim_is_refused() {
     let (long, crowded) = ("uống ".repeat(100_000), "250 mg hoặc ".repeat(300));
-    assert_sorted("zentamol", Section::Dosage, &[], &[&long, &crowded]);
+    let directed = format!("Người lớn uống 250 mg {}", "trước ".repeat(600));
+    assert_sorted("zentamol", Section::Dosage, &[], &[&long, &crowded, &directed]);
 }
 
 fn statement(id: u32, drug: &str, claim: &str) -> Value {

@@ -1,95 +1,18 @@
 //! What the words around a figure say of it: its role in a schedule, its basis and its bound.
 
-use std::ops::Range;
-use std::sync::LazyLock;
-
 use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
 
-use super::{Basis, Body, Bound, DAY, Quantity, Role, Span, Unit, figure};
-use crate::text::{Phrases, Token};
+use super::cue::Cue;
+use super::line::{Line, Piece, REACH};
+use super::{Basis, Bound, DAY, Quantity, Role, Span, Unit};
+use crate::text::Token;
 
-/// How many pieces away a cue can stand. It also keeps the reading linear in the text's length.
-const REACH: usize = 16;
 /// The words of a drug's name between an amount and its "mỗi ngày".
 const NAME_WORDS: usize = 2;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Cue {
-    /// "tối đa", which may stand well before its amount.
-    Maximum,
-    Before(Bound),
-    After(Bound),
-    /// "quá": a maximum after a "không".
-    Exceeding,
-    Not,
-    Or,
-    /// "mỗi ngày".
-    Each(Unit),
-    /// A bare "ngày", as in "ngày 2 lần".
-    Period(Unit),
-    EachDose,
-    EachBody(Body),
-    Every,
-    OtherDay,
-    Divided,
-    During,
-    Once,
-    Only,
-    Filler,
-    Word,
-    Punctuation,
-}
-
-static CUES: LazyLock<Phrases<Cue>> = LazyLock::new(|| {
-    Phrases::from_lexicon(include_str!("../../lexicon/quantity_cues.txt"), |key| {
-        Some(match key {
-            "maximum" => Cue::Maximum,
-            "at_most" => Cue::Before(Bound::Maximum),
-            "up_to" => Cue::Before(Bound::UpTo),
-            "below" => Cue::Before(Bound::Below),
-            "above" => Cue::Before(Bound::Above),
-            "at_least" => Cue::Before(Bound::Minimum),
-            "or_more" => Cue::After(Bound::Minimum),
-            "or_less" | "is_maximum" => Cue::After(Bound::Maximum),
-            "exceeding" => Cue::Exceeding,
-            "not" => Cue::Not,
-            "or" => Cue::Or,
-            "each_minute" => Cue::Each(Unit::Minute),
-            "each_hour" => Cue::Each(Unit::Hour),
-            "each_day" => Cue::Each(Unit::Day),
-            "each_week" => Cue::Each(Unit::Week),
-            "each_month" => Cue::Each(Unit::Month),
-            "each_year" => Cue::Each(Unit::Year),
-            "day" => Cue::Period(Unit::Day),
-            "week" => Cue::Period(Unit::Week),
-            "month" => Cue::Period(Unit::Month),
-            "each_dose" => Cue::EachDose,
-            "each_kg" => Cue::EachBody(Body::Kilogram),
-            "each_m2" => Cue::EachBody(Body::SquareMetre),
-            "every" => Cue::Every,
-            "other_day" => Cue::OtherDay,
-            "divided" => Cue::Divided,
-            "during" => Cue::During,
-            "once" => Cue::Once,
-            "only" => Cue::Only,
-            "filler" => Cue::Filler,
-            _ => Cue::Word,
-        })
-    })
-});
-
-#[derive(Debug, Clone)]
-enum Piece {
-    Figure(Quantity),
-    Cue(Cue, Range<usize>),
-    /// Already part of another quantity's meaning.
-    Spent,
-}
-
-struct Line(Vec<Piece>);
-
-pub(super) fn read(tokens: &[Token]) -> Vec<Quantity> {
+/// Every quantity, in reading order. Digits inside a name (B12, CYP3A4) are none.
+pub fn read(tokens: &[Token]) -> Vec<Quantity> {
     let mut line = Line::of(tokens);
     for step in [Line::time, Line::count, Line::basis, Line::bound] {
         for place in 0..line.0.len() {
@@ -102,87 +25,7 @@ pub(super) fn read(tokens: &[Token]) -> Vec<Quantity> {
     line.0.into_iter().filter_map(Piece::into_quantity).collect()
 }
 
-impl Piece {
-    fn into_quantity(self) -> Option<Quantity> {
-        let worded = |at, value: u32, unit, role| Some(Quantity { role, ..figure::plain(at, value.into(), unit) });
-        match self {
-            Piece::Figure(quantity) => Some(quantity),
-            Piece::Cue(Cue::Once, at) => worded(at, 1, Unit::Times, Role::Once),
-            Piece::Cue(Cue::OtherDay, at) => worded(at, 2, Unit::Day, Role::Interval),
-            Piece::Cue(Cue::Each(unit), at) => worded(at, 1, unit, Role::Interval),
-            Piece::Cue(..) | Piece::Spent => None,
-        }
-    }
-}
-
 impl Line {
-    fn of(tokens: &[Token]) -> Self {
-        let (mut pieces, mut next) = (Vec::new(), 0);
-        let mut before_bracket = None;
-        while let Some(token) = tokens.get(next) {
-            let cue = CUES.longest_at(tokens, next);
-            let figure = figure::at(tokens, next).filter(|q| cue.as_ref().is_none_or(|cue| cue.at.end < q.at.end));
-            let (mut end, piece) = match (figure, cue) {
-                (Some(figure), _) => (figure.at.end, Piece::Figure(figure)),
-                (None, Some(cue)) => (cue.at.end, Piece::Cue(*cue.meaning, cue.at)),
-                (None, None) if token.is_symbol() => (next + 1, Piece::Cue(Cue::Punctuation, next..next + 1)),
-                (None, None) => (next + 1, Piece::Cue(Cue::Word, next..next + 1)),
-            };
-            // In "1 g (2 viên)/lần" the basis belongs to the amount before the bracket.
-            if token.is("(") {
-                before_bracket = pieces.len().checked_sub(1);
-            } else if token.is(")")
-                && let Some(Piece::Figure(outer)) = before_bracket.take().and_then(|place| pieces.get_mut(place))
-            {
-                end = figure::slashes(tokens, end, &mut outer.basis);
-            }
-            pieces.push(piece);
-            next = end;
-        }
-        Self(pieces)
-    }
-
-    fn figure(&self, place: usize) -> Option<&Quantity> {
-        match self.0.get(place)? {
-            Piece::Figure(quantity) => Some(quantity),
-            Piece::Cue(..) | Piece::Spent => None,
-        }
-    }
-
-    fn cue(&self, place: usize) -> Option<Cue> {
-        match self.0.get(place)? {
-            Piece::Cue(cue, _) => Some(*cue),
-            Piece::Figure(_) | Piece::Spent => None,
-        }
-    }
-
-    fn spend(&mut self, places: Range<usize>) {
-        self.0[places].fill(Piece::Spent);
-    }
-
-    /// The nearest piece before `place` that is no filler and no bound.
-    fn before(&self, place: usize) -> Option<usize> {
-        (0..place).rev().take(REACH).find(|other| {
-            let passed = matches!(self.cue(*other), Some(Cue::Filler | Cue::Maximum | Cue::Before(_) | Cue::Exceeding));
-            !passed && !matches!(self.0[*other], Piece::Spent)
-        })
-    }
-
-    fn cue_before(&self, place: usize) -> Option<Cue> {
-        self.cue(self.before(place)?)
-    }
-
-    /// The nearest piece after `place` that is no filler, nor one of the first `words` other words.
-    fn after(&self, place: usize, mut words: usize) -> Option<usize> {
-        (place + 1..self.0.len()).take(REACH).find(|other| match self.cue(*other) {
-            Some(Cue::Word) if words > 0 => {
-                words -= 1;
-                false
-            }
-            cue => cue != Some(Cue::Filler) && !matches!(self.0[*other], Piece::Spent),
-        })
-    }
-
     /// A bare "một lần" or "1 liều".
     fn is_one_time(&self, place: usize) -> bool {
         self.figure(place).is_some_and(|q| {
@@ -328,17 +171,6 @@ impl Line {
             };
             return;
         }
-    }
-
-    /// The places before `place`, nearest first, back to the last punctuation or amount.
-    fn clause_before(&self, place: usize) -> impl Iterator<Item = usize> {
-        (0..place).rev().take(REACH).take_while(|other| {
-            self.cue(*other) != Some(Cue::Punctuation) && self.figure(*other).is_none_or(|q| !q.unit.is_dose())
-        })
-    }
-
-    fn follows(&self, place: usize, cue: Cue) -> bool {
-        self.clause_before(place).any(|other| self.cue(other) == Some(cue))
     }
 }
 

@@ -1,10 +1,12 @@
 //! Reads quantities as a pharmacist does, for the verifier and the dose calculator alike.
 //!
-//! `figure` reads what is written solid (`20 - 30 mg/kg/ngày`), and `context` adds what the words around it say
-//! (`tối đa`, `mỗi ngày`, `cách ... một lần`).
+//! `figure` reads what is written solid (`20 - 30 mg/kg/ngày`), `line` sets it among its cue words, and `context` adds
+//! what those say (`tối đa`, `mỗi ngày`, `cách ... một lần`).
 
 mod context;
+mod cue;
 mod figure;
+mod line;
 pub(crate) mod numeral;
 #[cfg(test)]
 mod tests;
@@ -15,7 +17,7 @@ use std::ops::Range;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
-use crate::text::Token;
+pub use context::read;
 pub use unit::{Span, Unit};
 
 /// Periods, in minutes.
@@ -85,11 +87,6 @@ pub enum Role {
     Once,
     /// "trong 7 ngày".
     Duration,
-}
-
-/// Every quantity, in reading order. Digits inside a name (B12, CYP3A4) are none.
-pub fn read(tokens: &[Token]) -> Vec<Quantity> {
-    context::read(tokens)
 }
 
 impl Quantity {

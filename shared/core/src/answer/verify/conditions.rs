@@ -1,10 +1,12 @@
 //! Whether a claim gives a rule to the patients, and by the route, that its passage does.
 
+use std::collections::BTreeSet;
+
 use rust_decimal::Decimal;
 
 use super::cue::{CHANGE, FIRST, Link, STAGE};
+use super::equal::{is_unmarked_band, same_band};
 use super::fact::{Fact, Kind, What};
-use super::figures::{is_unmarked_band, same_band};
 use super::rule::{At, Rule};
 use super::stance::Stance;
 use super::{Miss, Section};
@@ -20,14 +22,14 @@ pub(super) fn hold(claim: At, at: At, rule: &Rule, section: &Section) -> Result<
     if let Some(stray) = claimed.into_iter().find(|fact| !governs(fact, claim, at, rule, section)) {
         return Err(Miss::number(3, format!("the passage does not give these figures for \"{}\"", stray.written)));
     }
-    for side in claim.branch().facts.iter().filter_map(Fact::side) {
-        let sides =
-            |at: At| at.governing(Kind::Axis(side.axis)).0.iter().filter_map(|it| it.side()).collect::<Vec<_>>();
+    let axes: BTreeSet<_> = claim.branch().facts.iter().filter_map(Fact::side).map(|side| side.axis).collect();
+    for axis in axes.into_iter().filter(|axis| *axis != CHANGE) {
+        let sides = |at: At| at.governing(Kind::Axis(axis)).0.iter().filter_map(|it| it.side()).collect::<Vec<_>>();
         let (mine, theirs) = (sides(claim), sides(at));
         let is_opposed = !theirs.is_empty() && !mine.iter().any(|side| theirs.contains(side));
         let is_invented = mine == [FIRST] && theirs.is_empty() && at.branch().has(Kind::is_amount) && !is_first(at);
-        if side.axis != CHANGE && (is_opposed || is_invented) {
-            return Err(Miss::number(4, format!("the passage gives these figures for another {}", side.axis)));
+        if is_opposed || is_invented {
+            return Err(Miss::number(4, format!("the passage gives these figures for another {axis}")));
         }
     }
     Ok(())

@@ -99,7 +99,6 @@ impl What {
         let kind = match role {
             Role::Interval => Kind::Interval,
             Role::Frequency | Role::Division | Role::Once => Kind::Count,
-
             _ if unit == Unit::Times && value == Span::of(1) && (basis, bound) == (Basis::default(), Bound::Exact) => {
                 Kind::OneTime
             }
@@ -124,6 +123,10 @@ impl Fact {
 
     pub fn quantity(&self) -> Option<&Quantity> {
         if let What::Figure(quantity, _) | What::Band(quantity, ..) = &self.what { Some(quantity) } else { None }
+    }
+
+    pub fn is_capped(&self) -> bool {
+        self.kind().is_given() && self.quantity().is_some_and(|quantity| quantity.bound == Bound::Maximum)
     }
 
     pub fn who(&self) -> Option<Population> {

@@ -5,16 +5,19 @@
 //! draft accepts.
 //!
 //! Claim and passage are read alike (`sentence`), and cut into branches that each hold one rule (`branch`). A claim's
-//! figures must all come from one rule (`figures`), for the same patients and route (`conditions`), and its other
-//! words must agree with that rule's (`words`, `stance`, `compare`).
+//! figures must all come from one rule (`figures`) and say the same (`equal`, `basis`), for the same patients and
+//! route (`conditions`). Its other words must agree with that rule's (`words`, `stance`, `force`, `compare`).
 
+mod basis;
 mod branch;
 mod check;
 mod compare;
 mod conditions;
 mod cue;
+mod equal;
 mod fact;
 mod figures;
+mod force;
 mod judge;
 mod omission;
 mod reader;

@@ -1,8 +1,8 @@
 //! What an answer may not leave out: a dose's maximum, and any item of a list of contraindications.
 
 use super::cue::{Cue, Link};
+use super::equal::same_value;
 use super::fact::Kind;
-use super::figures::{is_capped, same_value};
 use super::rule::Text;
 use super::sentence::{Sentence, Word};
 
@@ -17,7 +17,7 @@ pub(super) fn gives_a_dose(text: &Text) -> bool {
 pub(super) fn maximum(source: &Text, claims: &[&Text]) -> Option<String> {
     let stated = || claims.iter().flat_map(|claim| claim.facts());
     let mut limits =
-        source.facts().filter(|fact| is_capped(fact) && (fact.kind().is_amount() || fact.kind() == Kind::Count));
+        source.facts().filter(|fact| fact.is_capped() && (fact.kind().is_amount() || fact.kind() == Kind::Count));
     limits
         .find(|limit| !stated().any(|fact| same_value(fact, limit)))
         .map(|limit| format!("the maximum of {}", limit.written))

@@ -4,11 +4,10 @@ use rust_decimal::Decimal;
 
 use super::Miss;
 use super::cue::{CHANGE, Link};
+use super::equal::same_value;
 use super::fact::{Fact, Kind};
-use super::figures::{is_capped, same_value};
 use super::rule::At;
 use crate::quantity::{DAY, Unit};
-use crate::text::tokenize;
 
 /// What may stand between "tăng" and the size of the step.
 const BEFORE_A_STEP: &[&str] = &["lieu", "luong", "them", "bot", "di", "dan", "moi", "lan", "tung", "nac", "khoang"];
@@ -38,14 +37,14 @@ fn other_step(claim: At, head: &Fact, at: At, given: &Fact) -> Option<String> {
 fn is_step(at: At, amount: &Fact) -> bool {
     let change = at.branch().of(Kind::Axis(CHANGE)).filter(|it| it.at.end <= amount.at.start).last();
     change.is_some_and(|change| {
-        let tokens = tokenize(&at.text.sentences[at.sentence()].text);
-        tokens.get(change.at.end..amount.at.start).is_some_and(|all| all.iter().all(|it| it.is_any(BEFORE_A_STEP)))
+        let between = at.text.sentences[at.sentence()].folded.get(change.at.end..amount.at.start);
+        between.is_some_and(|all| all.iter().all(|it| BEFORE_A_STEP.contains(&it.as_str())))
     })
 }
 
 /// Without its "3 liều", a dose "cách 12 giờ" would go on for ever.
 fn dropped_count(claim: At, at: At, given: &Fact) -> Option<String> {
-    let is_several = |it: &&Fact| !is_capped(it) && it.quantity().is_some_and(|count| count.value.low > Decimal::ONE);
+    let is_several = |it: &&Fact| !it.is_capped() && it.quantity().is_some_and(|count| count.value.low > Decimal::ONE);
     let count = at.branch().of(Kind::Measure(Unit::Times)).find(is_several)?;
     let leads = count.at.start < given.at.start;
     if !leads && !claim.branch().has(Kind::is_schedule) {

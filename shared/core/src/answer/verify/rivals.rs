@@ -1,7 +1,7 @@
 //! Whether a claim describes one rule of a passage, and gives it the figure of another.
 
+use super::equal::same_value;
 use super::fact::{Fact, Kind};
-use super::figures::same_value;
 use super::rule::{At, Rule};
 use super::sentence::Word;
 

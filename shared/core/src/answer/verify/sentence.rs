@@ -7,6 +7,7 @@ use smol_str::SmolStr;
 use super::branch::{self, Branch};
 use super::cue::{self, Cue, Link, Side};
 use super::fact::{Fact, What};
+use super::force::{self, Modal};
 use super::reader::Reader;
 use super::stance::{self, Negation, Stance};
 use crate::formulary::search::terms::{Term, TermKind};
@@ -19,9 +20,12 @@ const EFFECT_REACH: usize = 4;
 #[derive(Debug, Clone)]
 pub(super) struct Sentence {
     pub text: String,
+    /// Each token, without case or accents.
+    pub folded: Vec<SmolStr>,
     pub words: Vec<Word>,
     pub branches: Vec<Branch>,
     pub negations: Vec<Negation>,
+    pub modals: Vec<Modal>,
     pub cues: Vec<(Range<usize>, Cue)>,
     /// Where its first colon is: the words before that are a label.
     pub colon: Option<usize>,
@@ -98,7 +102,9 @@ impl Sentence {
         let negations = stance::mark(&tokens, &cues, &brackets, &mut words, &mut facts);
         let branches = branch::split(facts, &words, &cues, &brackets, is_claim);
         let colon = tokens.iter().position(|token| token.is(":"));
-        Ok(Self { text: text.to_owned(), words, branches, negations, cues, colon, brackets })
+        let modals = force::find(&tokens, &cues);
+        let folded = tokens.into_iter().map(|token| token.folded).collect();
+        Ok(Self { text: text.to_owned(), folded, words, branches, negations, modals, cues, colon, brackets })
     }
 
     pub fn facts(&self) -> impl Iterator<Item = &Fact> {
@@ -126,7 +132,7 @@ impl Sentence {
     }
 
     pub fn follows(&self, place: usize, words: &[&str]) -> bool {
-        place.checked_sub(1).is_some_and(|before| tokenize(&self.text).get(before).is_some_and(|it| it.is_any(words)))
+        place.checked_sub(1).and_then(|before| self.folded.get(before)).is_some_and(|it| words.contains(&it.as_str()))
     }
 }
 

@@ -12,6 +12,8 @@ use crate::vocabulary;
 pub const MOST_CLAIM_CHARS: usize = 4_000;
 /// Each figure is held against the others, so their number bounds the work.
 const MOST_FIGURES: usize = 80;
+/// So is each patient, route and direction.
+const MOST_FACTS: usize = 3 * MOST_FIGURES;
 
 pub struct Verifier<'e> {
     formulary: &'e Formulary,
@@ -58,6 +60,9 @@ impl<'e> Verifier<'e> {
             let read = Text::read(self.formulary, &[], &text, true).map_err(unreadable)?;
             if read.facts().filter(|fact| fact.quantity().is_some()).count() > MOST_FIGURES {
                 return Err(refuse(Reason::UngroundedNumber, &format!("it holds over {MOST_FIGURES} figures")));
+            }
+            if read.facts().count() > MOST_FACTS {
+                return Err(refuse(Reason::UnsupportedClaim, "it says too many things at once; split it"));
             }
             check::claim(&read, &sources).map_err(|miss| refuse(miss.reason, &miss.why))?;
         }
@@ -138,11 +143,16 @@ fn tidy(text: &str) -> String {
     let is_mark =
         |inside: &str| !inside.is_empty() && inside.chars().all(|it| it.is_ascii_digit() || ", ".contains(it));
     let mut parts = text.split('[');
-    let unmarked = parts.next().unwrap_or_default().to_owned();
-    let unmarked = parts.fold(unmarked, |all, part| match part.split_once(']') {
-        Some((inside, rest)) if is_mark(inside) => format!("{}{rest}", all.trim_end()),
-        _ => format!("{all}[{part}"),
-    });
+    let mut unmarked = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        match part.split_once(']') {
+            Some((inside, rest)) if is_mark(inside) => {
+                unmarked.truncate(unmarked.trim_end().len());
+                unmarked.push_str(rest);
+            }
+            _ => unmarked.extend(["[", part]),
+        }
+    }
     // Only what the checks can see is kept: the tokens, and whether a space parts them.
     let spaced = tokenize(&unmarked).into_iter().flat_map(|token| [if token.glued { "" } else { " " }, token.text]);
     let line = spaced.collect::<String>().trim().to_owned();
@@ -159,10 +169,10 @@ fn is_quote(text: &str, rule: &Rule) -> bool {
     let starts = 0..sets_scene.map_or(sentences.len(), |place| place + 1);
     rule.evidence.under_heading
         && starts.into_iter().any(|start| {
-            let mut run = String::new();
-            sentences[start..].iter().any(|sentence| {
+            let runs = sentences[start..].iter().scan(String::new(), |run, sentence| {
                 run.push_str(&sentence.text);
-                letters(&run) == wanted
-            })
+                Some(letters(run))
+            });
+            runs.take_while(|run| wanted.starts_with(run.as_str())).any(|run| run == wanted)
         })
 }

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use super::compare;
 use super::cue::{CHANGE, Cue, Side};
+use super::equal::same_band;
 use super::fact::{Fact, Kind, What};
-use super::figures::same_band;
 use super::rule::Rule;
 use super::sentence::{Class, Sentence, Word};
 use super::stance::{self, Stance};
 use super::{Miss, Section};
+use super::{compare, force};
 use crate::formulary::search::terms::TermKind;
 use crate::vocabulary::{self, Population, Route};
 
@@ -98,6 +98,7 @@ pub(super) fn agree(piece: &Piece, sources: &[Source]) -> Result<(), Miss> {
     let forbidden = sources.iter().all(|source| source.rule.forbids());
     let turned = stance::flip(piece.sentence, &piece.within, &negated, forbidden)
         .or_else(|| permits(piece, sources, &core).then(|| "it allows what the passage forbids".to_owned()))
+        .or_else(|| force::changed(piece, sources, &core))
         .or_else(|| opposite(piece, &core, &all))
         .or_else(|| swapped(piece, &core))
         .or_else(|| compare::reversed(piece, &core));

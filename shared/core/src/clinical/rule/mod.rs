@@ -1,8 +1,9 @@
 //! Dose rules, read from the book's sentences at ingest, and the quarantine of numbers that look damaged.
 //!
-//! `sentence` finds the amounts and cue words, `clause` gives each amount its own words, `read` turns a clause into
-//! a [`Rule`], and `link` hands a maximum that stands alone to the rules before it.
+//! `sentence` finds the amounts and cue words, `clause` gives each amount its own words, `read` and `caps` turn a
+//! clause into a [`Rule`], and `link` hands a maximum that stands alone to the rules before it.
 
+mod caps;
 mod clause;
 mod damage;
 mod link;
@@ -15,6 +16,7 @@ pub(crate) mod tests;
 
 use std::ops::Range;
 
+use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
 pub use damage::quarantine;
@@ -129,6 +131,11 @@ impl Rule {
         matches!(self.kind, Kind::Maximum(_))
     }
 
+    /// It is given more than once a day.
+    fn repeats(&self) -> bool {
+        self.schedule.doses_in(DAY).is_some_and(|count| count.high > Decimal::ONE)
+    }
+
     /// Given once or twice a week, or more rarely.
     pub fn is_weekly(&self) -> bool {
         match self.amount.over {
@@ -147,9 +154,7 @@ impl Doubt {
 
 /// Reads the rules of a monograph's dosing passages. A quarantined passage gets none.
 pub fn attach(passages: &mut [Passage]) {
-    let mut parts = read_parts(passages);
-    link::bases(&mut parts, passages);
-    link::maxima(&mut parts, passages);
+    let parts = read_parts(passages);
     passages.iter_mut().for_each(|passage| passage.rules.clear());
     for part in parts {
         let passage = &mut passages[part.passage];
@@ -162,5 +167,8 @@ pub fn attach(passages: &mut [Passage]) {
 fn read_parts(passages: &[Passage]) -> Vec<read::Part> {
     let names = names::OwnNames::of(passages);
     let dosing = passages.iter().enumerate().filter(|(_, passage)| passage.section == Section::Dosage);
-    dosing.flat_map(|(place, passage)| read::parts(place, passage, &names)).collect()
+    let mut parts: Vec<_> = dosing.flat_map(|(place, passage)| read::parts(place, passage, &names)).collect();
+    link::bases(&mut parts, passages);
+    link::maxima(&mut parts, passages);
+    parts
 }

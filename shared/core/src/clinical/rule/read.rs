@@ -2,14 +2,13 @@
 
 use std::ops::Range;
 
-use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
 
 use super::clause::{self, Clause};
 use super::names::{OwnNames, Whose};
 use super::schedule::{Schedule, Timing};
 use super::sentence::{Cue, Sentence};
-use super::{Amount, Cap, Doubt, Kind, Over, Reach, Rule, Stage};
+use super::{Amount, Doubt, Kind, Over, Rule, Stage};
 use crate::formulary::passages::sentences;
 use crate::formulary::{Passage, Scope};
 use crate::quantity::{self, Bound, DAY, Quantity, Role, Span, Unit, WEEK};
@@ -32,13 +31,13 @@ pub(super) struct Part {
     pub divides: bool,
 }
 
-struct Reader<'a> {
-    sentence: Sentence<'a>,
+pub(super) struct Reader<'a> {
+    pub sentence: Sentence<'a>,
     /// Where the sentence starts in its passage.
     offset: usize,
-    names: &'a OwnNames,
+    pub names: &'a OwnNames,
     /// The period in a label such as "Liều hàng ngày".
-    labelled: Option<u32>,
+    pub labelled: Option<u32>,
     /// The last drug named and the last patient, which hold until the sentence names another.
     whose: Whose,
     who: Scope,
@@ -136,7 +135,7 @@ impl Reader<'_> {
         Scope::read(&kept.chunk_by(|a, b| **a + 1 == **b).map(run).collect::<Vec<_>>().join(" "))
     }
 
-    fn plain(&self, q: &Quantity, clause: &Clause, kind: Kind, over: Over) -> Rule {
+    pub fn plain(&self, q: &Quantity, clause: &Clause, kind: Kind, over: Over) -> Rule {
         let bytes = self.bytes(clause);
         Rule {
             kind,
@@ -231,71 +230,9 @@ impl Reader<'_> {
             self.sentence.cue(at) == Some(Cue::Step) || self.sentence.tokens[at].is_any(&["tang", "them"])
         })
     }
-
-    /// A level in the blood, a lifetime's total or another drug's maximum is no cap.
-    fn is_own_cap(&self, cap: &Quantity) -> bool {
-        let lead_in = self.sentence.lead_in(cap.at.start, &[",", ":", ";"]);
-        let is_level = |at: usize| {
-            self.sentence.cue(at) == Some(Cue::Mention) && self.sentence.tokens[at].is_any(&["nong", "tich"])
-        };
-        !{ lead_in }.any(is_level) && self.names.whose(&self.sentence, cap) != Some(Whose::Other)
-    }
-
-    fn caps(&self, clause: Option<&Clause>, rule: &Rule) -> Vec<Cap> {
-        let Some(clause) = clause else { return Vec::new() };
-        let cap = |q: &&Quantity| {
-            let stated = self.stated_over(q);
-            // "10 mg/kg (tối đa 400 mg), 3 lần/ngày" caps the amount that it stands beside.
-            let between = clause.doses.last().map_or(0, |dose| dose.at.end)..q.at.start;
-            let timed = |other: &Quantity| between.contains(&other.at.start) && other.role != Role::Amount;
-            let unsure = stated.is_none() && rule.repeats() && self.sentence.quantities.iter().any(timed);
-            Cap {
-                amount: amount(q, stated.unwrap_or(rule.amount.over)),
-                implied: stated.is_none(),
-                unsure,
-                from: None,
-                scopes: Vec::new(),
-            }
-        };
-        clause.caps.iter().filter(|cap| self.is_own_cap(cap)).map(cap).collect()
-    }
-
-    fn stated_over(&self, cap: &Quantity) -> Option<Over> {
-        let sentence = &self.sentence;
-        let beside = |q: &&Quantity| {
-            (cap.at.end..cap.at.end + 3).contains(&q.at.start)
-                && sentence.brackets[q.at.start] == sentence.brackets[cap.at.start]
-        };
-        let next = sentence.quantities.iter().find(beside).filter(|next| next.bound == Bound::Exact);
-        match (cap.basis.period, next.map(|next| next.role)) {
-            _ if cap.basis.dose => Some(Over::Dose),
-            (Some(period), _) => Some(Over::Period(period)),
-            _ if cap.basis.other || sentence.has(sentence.lead_in(cap.at.start, &[",", ";"]), Cue::Total) => {
-                Some(Over::Course)
-            }
-            (None, Some(Role::Frequency | Role::Interval | Role::Once)) => Some(Over::Dose),
-            (None, _) => None,
-        }
-    }
-
-    fn maximum(&self, cap: &Quantity, clause: &Clause, names_who: bool) -> Rule {
-        let has = |cue| self.sentence.has(clause.places.iter().copied(), cue);
-        let conditional = has(Cue::Hearsay) || has(Cue::With) || (has(Cue::Condition) && !names_who);
-        let kind = Kind::Maximum(if conditional { Reach::Conditional } else { Reach::Free });
-        let over = self.stated_over(cap).or(self.labelled.map(Over::Period));
-        let doubt = (!self.is_own_cap(cap)).then_some(Doubt::Mention);
-        Rule { doubt, bare: over.is_none(), ..self.plain(cap, clause, kind, over.unwrap_or(Over::Dose)) }
-    }
 }
 
-impl Rule {
-    /// It is given more than once a day.
-    pub(super) fn repeats(&self) -> bool {
-        self.schedule.doses_in(DAY).is_some_and(|count| count.high > Decimal::ONE)
-    }
-}
-
-fn amount(q: &Quantity, over: Over) -> Amount {
+pub(super) fn amount(q: &Quantity, over: Over) -> Amount {
     let body = q.basis.body.filter(|_| q.unit != Unit::Times);
     Amount { value: q.value, unit: q.unit, body, over }
 }

@@ -2,7 +2,7 @@
 
 use rust_decimal::Decimal;
 
-use crate::clinical::rule::{Amount, Doubt, Over, Rule, link, read_parts};
+use crate::clinical::rule::{Amount, Doubt, Over, Rule, read_parts};
 use crate::formulary::scope::Band;
 use crate::formulary::{Passage, Quarantine, Scope};
 use crate::quantity::{Body, DAY, Span, Unit};
@@ -34,9 +34,7 @@ struct Dose<'a> {
 }
 
 pub(super) fn find(sentences: &[Passage]) -> Vec<(usize, Quarantine)> {
-    let mut parts = read_parts(sentences);
-    link::bases(&mut parts, sentences);
-    link::maxima(&mut parts, sentences);
+    let parts = read_parts(sentences);
     let clean = parts.iter().filter(|part| sentences[part.passage].quarantine.is_none());
     let doses: Vec<_> = clean
         .flat_map(|part| part.rules.iter().map(|rule| (part.passage, rule)))
@@ -85,9 +83,9 @@ impl Dose<'_> {
     }
 
     /// It is far above all of `others`, or far below.
-    fn is_apart(&self, others: &[&Dose], above: u32, below: u32) -> bool {
-        others.iter().all(|other| exceeds(self.value.high, above, other.value.high))
-            || others.iter().all(|other| exceeds(other.value.low, below, self.value.high))
+    fn is_apart<'o>(&self, mut others: impl Iterator<Item = &'o Dose<'o>> + Clone, above: u32, below: u32) -> bool {
+        others.clone().all(|other| exceeds(self.value.high, above, other.value.high))
+            || others.all(|other| exceeds(other.value.low, below, self.value.high))
     }
 
     fn is_childs(&self) -> bool {
@@ -122,25 +120,25 @@ fn breaks_its_list(at: usize, doses: &[Dose]) -> bool {
     let sibling = |other: &&Dose| {
         let same_use = other.scope.routes == dose.scope.routes && other.scope.indications == dose.scope.indications;
         let same_kind = (other.rule.stage, other.rule.is_maximum()) == (dose.rule.stage, dose.rule.is_maximum());
-        let is_near = other.place != dose.place && other.place.abs_diff(dose.place) <= 2 * NEAR;
-        is_near && same_use && same_kind && other.is_banded() && other.is_like(dose)
+        other.place != dose.place && same_use && same_kind && other.is_banded() && other.is_like(dose)
     };
-    let before: Vec<_> = doses[..at].iter().rev().filter(sibling).take(NEAR).collect();
-    let after: Vec<_> = doses[at + 1..].iter().filter(sibling).take(NEAR).collect();
+    let is_near = |other: &&Dose| other.place.abs_diff(dose.place) <= 2 * NEAR;
+    let before: Vec<_> = doses[..at].iter().rev().take_while(is_near).filter(sibling).take(NEAR).collect();
+    let after: Vec<_> = doses[at + 1..].iter().take_while(is_near).filter(sibling).take(NEAR).collect();
     let inside = !before.is_empty() && !after.is_empty();
     let above = if inside || dose.rule.amount.body.is_some() { TIMES_ITS_NEIGHBOURS } else { TIMES_AT_AN_END };
     let below = if inside { TIMES_ITS_NEIGHBOURS } else { TIMES_AT_AN_END };
     let others = [before, after].concat();
-    dose.is_banded() && others.len() >= NEAR && dose.is_apart(&others, above, below)
+    dose.is_banded() && others.len() >= NEAR && dose.is_apart(others.into_iter(), above, below)
 }
 
 fn is_far_from_all(at: usize, doses: &[Dose]) -> bool {
     let dose = &doses[at];
     let alike = |other: &&Dose| other.place != dose.place && other.is_like(dose);
-    let others: Vec<_> = doses.iter().filter(alike).collect();
+    let others = doses.iter().filter(alike);
     // A dose for the spine or the eye is rightly far from one for a vein.
-    let same_route = others.iter().filter(|other| other.scope.routes == dose.scope.routes).count();
-    same_route > NEAR && dose.is_apart(&others, TIMES_ALL_OTHERS, TIMES_ALL_OTHERS)
+    let mut same_route = others.clone().filter(|other| other.scope.routes == dose.scope.routes);
+    dose.is_apart(others, TIMES_ALL_OTHERS, TIMES_ALL_OTHERS) && same_route.nth(NEAR).is_some()
 }
 
 fn is_above_the_adult(dose: &Dose, doses: &[Dose]) -> bool {
@@ -150,8 +148,8 @@ fn is_above_the_adult(dose: &Dose, doses: &[Dose]) -> bool {
             && other.member == dose.member
             && other.rule.amount.unit.base() == dose.rule.amount.unit.base()
     };
-    let adult = doses.iter().filter(is_adults).filter_map(|other| other.most(ADULT_KG.into())).max();
-    adult.is_some_and(|adult| exceeds(own, TIMES_THE_ADULT, adult))
+    let mut adults = doses.iter().filter(is_adults).filter_map(|other| other.most(ADULT_KG.into())).peekable();
+    adults.peek().is_some() && adults.all(|adult| exceeds(own, TIMES_THE_ADULT, adult))
 }
 
 fn usual_weight(scope: &Scope) -> Decimal {
