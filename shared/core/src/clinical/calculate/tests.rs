@@ -264,3 +264,10 @@ fn the_highest_dose_is_the_patients_own_where_that_is_lower() {
     frame.patient.clearance = Some(20.into());
     assert_eq!(highest_dose(&drug, &frame.patient, &prescribed).unwrap().0, "300 mg/ngày");
 }
+
+#[test]
+fn the_maximum_of_some_other_use_is_not_named_as_the_drugs() {
+    let dosing =
+        "Viêm phổi: Người lớn: Tiêm bắp 300 mg/ngày.\nViêm màng não: Người lớn: Tiêm vào ống sống, tối đa 5 mg/ngày.";
+    assert!(is_above(&taken(dosing, &aged(50, 60), 400, 0, &[]), "(300 mg/ngày)"));
+}

@@ -27,9 +27,8 @@ use crate::wording::{self, review as words};
 use cues::Cue;
 use findings::Found;
 use item::Item;
-pub use regimen::{Amount, Portion, Regimen};
+use regimen::Regimen;
 use sheet::Sheet;
-pub use total::{Share, share};
 
 /// Every two ingredients make a pair, and each meets every allergy, so these bound the work and the reply.
 const MOST_INGREDIENTS: usize = 2 * MAX_PRESCRIPTION_DRUGS;
@@ -239,5 +238,5 @@ fn show(draft: &mut Draft, found: &Found) {
     }
     citations.dedup();
     let drugs = found.parties.iter().map(|party| party.id.clone()).collect();
-    draft.findings.push(Finding { kind: found.kind, title: words::kind(found.kind).into(), drugs, text, citations });
+    draft.findings.push(Finding { kind: found.kind, title: found.title().into(), drugs, text, citations });
 }

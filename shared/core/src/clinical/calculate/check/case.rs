@@ -54,6 +54,15 @@ impl<'a> Stated<'a> {
         self.scopes().all(|scope| scope.fits(patient) == Fit::Yes)
     }
 
+    /// It is for the other's use, or for a wider one, by a route that they share.
+    fn covers(&self, other: &Stated) -> bool {
+        other.passage.scope.indications.starts_with(&self.passage.scope.indications) && self.shares_a_route(other)
+    }
+
+    fn shares_a_route(&self, other: &Stated) -> bool {
+        by_route(routes_of(self.rule, self.passage), routes_of(other.rule, other.passage))
+    }
+
     /// It is for the kidneys, the liver, old age or another disease.
     fn is_the_patients_own(&self) -> bool {
         self.is_special() || self.rule.kind == Kind::Maximum(Reach::Conditional)
@@ -123,7 +132,6 @@ impl<'a> Case<'a> {
     fn judge_by(&self, rules: &[Stated<'a>], over: Over, amount: Decimal) -> Option<DoseCheck> {
         let ceilings: Vec<_> = rules.iter().filter_map(|stated| Ceiling::of(*stated, over, self)).collect();
         let highest = ceilings.iter().rev().max_by_key(|ceiling| (ceiling.value, ceiling.is_stated))?;
-        let stated = ceilings.iter().rev().filter(|ceiling| ceiling.is_stated).max_by_key(|ceiling| ceiling.value);
         let said = words::prescribed(&self.drug.named.name, amount, self.prescribed.unit, over);
         if amount <= highest.value {
             return self.above_the_lead(&ceilings, highest, amount, &said);
@@ -132,21 +140,25 @@ impl<'a> Case<'a> {
         let is_start = highest.stated.rule.stage == Some(Stage::Initial);
         let far = if is_start { FAR_ABOVE_THE_START } else { FAR_ABOVE };
         let is_far = highest.value.checked_mul(far).is_some_and(|far| amount > far);
+        let maxima = || ceilings.iter().rev().filter(|ceiling| ceiling.is_stated);
         // The maximum of one dose for one disease says little of the others.
-        let stated = stated.filter(|stated| over != Over::Dose || stated.value == highest.value);
-        match stated {
-            _ if is_partial && self.patient.is(Population::Child) => None,
-            Some(limit) => {
-                let text = words::above_maximum(&said, &limit.working);
-                Some(DoseCheck { kind: FindingKind::AboveMaximum, text, passages: limit.passages(self.drug) })
-            }
-            None if is_partial || (over == Over::Dose && !is_far) => None,
-            None => {
-                let kind = if is_far { FindingKind::AboveMaximum } else { FindingKind::DoseNotChecked };
-                let text = words::above_highest(&said, &highest.working);
-                Some(DoseCheck { kind, text, passages: highest.passages(self.drug) })
-            }
+        let has_maximum = maxima().any(|maximum| over != Over::Dose || maximum.value == highest.value);
+        if is_partial && (self.patient.is(Population::Child) || !has_maximum)
+            || over == Over::Dose && !is_far && !has_maximum
+        {
+            return None;
         }
+        let speaks_for_all = |maximum: &&Ceiling| {
+            maximum.value == highest.value
+                || over != Over::Dose
+                    && [highest, &ceilings[0]].iter().any(|other| maximum.stated.covers(&other.stated))
+        };
+        let (text, named) = match maxima().filter(speaks_for_all).max_by_key(|maximum| maximum.value) {
+            Some(maximum) => (words::above_maximum(&said, &maximum.working), maximum),
+            None => (words::above_highest(&said, &highest.working), highest),
+        };
+        let kind = if has_maximum || is_far { FindingKind::AboveMaximum } else { FindingKind::DoseNotChecked };
+        Some(DoseCheck { kind, text, passages: named.passages(self.drug) })
     }
 
     /// Above the maximum of the regimen that the book gives first, and within that of some other disease.
@@ -197,7 +209,7 @@ fn keep_the_newborns(rules: &mut Vec<Stated>) {
             let uses = &newborns.passage.scope.indications;
             (uses == lead || stated.passage.scope.indications.starts_with(uses))
                 && newborns.rule.amount.unit.base() == stated.rule.amount.unit.base()
-                && by_route(routes_of(newborns.rule, newborns.passage), routes_of(stated.rule, stated.passage))
+                && newborns.shares_a_route(stated)
         };
         let names_their_age = is_theirs(stated) || stated.scopes().any(|scope| scope.age.is_some());
         names_their_age || stated.is_special() || !own.iter().any(replaces)
