@@ -7,6 +7,7 @@ mod memory;
 mod public_questions;
 mod reading;
 mod routing;
+mod ward_doses;
 
 use std::sync::{Arc, LazyLock};
 

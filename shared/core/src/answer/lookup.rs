@@ -1,8 +1,7 @@
 //! Answers a question about drugs, one at a time: an overview, a dose, a point, or whole sections.
 
 use super::narrow::Search;
-use super::{Draft, Question, Sources, sections, suitability};
-use crate::clinical::dose;
+use super::{Draft, Question, Sources, dosed, sections, suitability};
 use crate::formulary::search::Query;
 use crate::formulary::{Drug, DrugRef, PackError};
 use crate::reply::{LookupStatus, Reason};
@@ -43,7 +42,7 @@ fn of_one(draft: &mut Draft, sources: Sources, drug: &Drug, frame: &Frame) -> Ou
     let mut is_led = false;
     for &section in &frame.sections {
         found |= match section {
-            Section::Dosage if drug.section(section).next().is_some() => match dosed(draft, &search)? {
+            Section::Dosage if drug.section(section).next().is_some() => match dosed::answer(draft, &search)? {
                 Ok(()) => true,
                 Err(question) => return Ok(Err(question)),
             },
@@ -68,6 +67,11 @@ fn unsectioned(draft: &mut Draft, search: &Search) -> Outcome {
         return Ok(Ok(Reason::Quoted));
     }
     let hits = search.best(&frame.hints);
+    if let Some(section) = search.section_to_read_whole(&hits) {
+        suitability::warn(draft, sources.formulary, drug, frame)?;
+        sections::in_place_of_sentences(draft, search, section)?;
+        return Ok(Ok(Reason::Quoted));
+    }
     if !hits.is_empty() {
         suitability::warn(draft, sources.formulary, drug, frame)?;
         search.quote(draft, &hits)?;
@@ -105,40 +109,4 @@ fn unsectioned(draft: &mut Draft, search: &Search) -> Outcome {
     draft.note(say::READ_THE_SECTION);
     draft.offer(say::whole_section(&drug.named, section));
     Ok(Ok(Reason::EvidenceInsufficient))
-}
-
-/// What forbids the drug, then the dose, then what asks for care. A point asked beside the dose waits for no gate.
-fn dosed(draft: &mut Draft, search: &Search) -> Result<Result<(), Question>, PackError> {
-    let Search { sources, drug, frame, query } = *search;
-    let mut hits = if query.asks_a_point() { search.best(&[]) } else { Vec::new() };
-    sections::open(draft, sources.formulary, drug, Section::Dosage)?;
-    let (bans, cares) = suitability::cautions(sources.formulary, drug, frame)?;
-    suitability::quote_cautions(draft, drug, &bans);
-    if frame.wants_a_duration && hits.is_empty() {
-        hits = search.durations();
-        // A disease has its own course, in its own rule.
-        if query.term_bits() == 0 {
-            search.quote(draft, &hits)?;
-            sections::open(draft, sources.formulary, drug, Section::Dosage)?;
-        }
-    }
-    let without_points = Frame { topic: Query::without_points(&frame.topic), ..frame.clone() };
-    match dose::answer(draft, drug, &without_points) {
-        Ok(()) => {}
-        Err(question) if hits.is_empty() && bans.is_empty() => return Ok(Err(question)),
-        Err(question) if hits.is_empty() => {
-            let text = format!("{} {}", say::has_a_ban(&drug.named, &bans[0].about), question.text);
-            return Ok(Err(Question { text, ..question }));
-        }
-        Err(question) => {
-            draft.note(question.text);
-            question.quick_replies.into_iter().for_each(|quick_reply| draft.offer(quick_reply));
-        }
-    }
-    search.quote(draft, &hits)?;
-    if !cares.is_empty() {
-        draft.heading(say::heading(&drug.named, say::FOR_THIS_PATIENT));
-        suitability::quote_cautions(draft, drug, &cares);
-    }
-    Ok(Ok(()))
 }

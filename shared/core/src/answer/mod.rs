@@ -1,6 +1,7 @@
 //! Builds the reply to a routed turn: first a [`Draft`] of quotes, which a model may then rewrite as verified claims.
 
 mod compose;
+mod dosed;
 mod draft;
 mod excerpt;
 mod lookup;
@@ -9,6 +10,7 @@ mod sections;
 mod suitability;
 mod symptom;
 mod task;
+mod typed_dose;
 mod urgent;
 pub mod verify;
 pub mod write;

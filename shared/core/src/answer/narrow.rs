@@ -1,5 +1,6 @@
 //! Finds the sentences of a monograph that answer a narrow question, in whichever section they lie.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Draft, Sources, excerpt, sections};
@@ -26,6 +27,10 @@ const NEAR_IN_MEANING: f32 = 0.2;
 /// A sentence is shown if it scores this share of the best one's, or answers a further point.
 const NEARLY_AS_GOOD: f32 = 0.55;
 const LEAST_COVERAGE: f32 = 0.45;
+/// The sections that say one thing throughout, in words that a question seldom has.
+const READ_WHOLE: [Section; 2] = [Section::Overdose, Section::Pregnancy];
+/// How many passages after a sentence may hold the figure that it leads up to.
+const SEQUELS: usize = 2;
 const CONSIDERED: usize = 24;
 const MOST_SHOWN: usize = 5;
 
@@ -55,6 +60,9 @@ impl Search<'_> {
             |section| asked.contains(&section) || self.query.likely_sections().any(|it| it.contains(&section));
         let is_apart = |section| matches!(section, Section::Brands | Section::Overdose) && !is_sought(section);
         hits.retain(|hit| is_good(hit) && !is_apart(hit.passage.section) && is_wanted(hit));
+        if points != 0 && hits.iter().any(|hit| !self.is_for_other_kidneys(&hit.passage)) {
+            hits.retain(|hit| !self.is_for_other_kidneys(&hit.passage));
+        }
         hits.iter_mut()
             .for_each(|hit| hit.score *= self.weight_of_place(&hit.passage, asked) * self.weight_of_content(hit));
         hits.sort_by(|a, b| b.score.total_cmp(&a.score));
@@ -63,7 +71,44 @@ impl Search<'_> {
             hits.into_iter().filter(|hit| self.may_show(&hit.passage, &fitting)).take(CONSIDERED).collect();
         hits.iter_mut().for_each(|hit| hit.score *= self.weight_of_route(hit));
         hits.sort_by(|a, b| b.score.total_cmp(&a.score));
-        select(hits, if points == 0 { terms } else { points })
+        let mut shown = select(hits, if points == 0 { terms } else { points });
+        let sequels = shown.first().map(|best| self.sequels(best)).unwrap_or_default();
+        let sequels = sequels.into_iter().filter(|hit| is_wanted(hit) && self.may_show(&hit.passage, &fitting));
+        let place = shown.len().min(1);
+        shown.splice(place..place, sequels);
+        shown
+    }
+
+    /// A band of clearances answers no one who said nothing of kidneys.
+    fn is_for_other_kidneys(&self, passage: &Passage) -> bool {
+        let patient = &self.frame.patient;
+        passage.scope.clearance.is_some()
+            && !(patient.is(Population::Renal) || patient.clearance.is_some() || patient.creatinine.is_some())
+    }
+
+    /// The figures that follow a passage on how to give the drug, under the label that it opens with.
+    fn sequels(&self, best: &Hit) -> Vec<Hit> {
+        let first = &best.passage;
+        let is_under_it = |next: &&Arc<Passage>| {
+            next.labels.starts_with(&first.labels)
+                && next.labels.get(first.labels.len()).is_some_and(|label| first.text.starts_with(label.as_str()))
+                && next.text.contains(|sign: char| sign.is_ascii_digit())
+        };
+        let later = self.drug.section(first.section).skip_while(|passage| passage.id != first.id).skip(1);
+        let later = later.take(if self.frame.wants_a_figure && first.scope.giving { SEQUELS } else { 0 });
+        later.take_while(is_under_it).map(|next| hit_on(next, 0..next.text.len())).collect()
+    }
+
+    /// The section that a point belongs in, when the best sentence lies elsewhere or lacks the amount asked for.
+    pub fn section_to_read_whole(&self, hits: &[Hit]) -> Option<Section> {
+        let homes = self.query.likely_sections().filter_map(<[_]>::first).copied();
+        let mut homes = homes.filter(|home| READ_WHOLE.contains(home) && self.drug.section(*home).next().is_some());
+        let answers = |best: &Hit| {
+            let has_an_amount =
+                || quantity::read(&tokenize(&best.passage.text[best.words.clone()])).iter().any(|it| it.unit.is_dose());
+            best.passage.section != Section::Overdose || !self.frame.wants_a_figure || has_an_amount()
+        };
+        homes.next().filter(|home| !hits.first().is_some_and(|best| best.passage.section == *home && answers(best)))
     }
 
     fn weight_of_place(&self, passage: &Passage, asked: &[Section]) -> f32 {
@@ -155,7 +200,7 @@ impl Search<'_> {
         };
         let its = |passage: &Arc<Passage>| {
             let found = sentences(&passage.text).into_iter().find(|at| times_a_course(&passage.text[at.clone()]))?;
-            Some(Hit { passage: Arc::clone(passage), words: found, score: 0.0, coverage: 0.0, concepts: 0 })
+            Some(hit_on(passage, found))
         };
         let fitting = dose::fitting(self.drug, &self.frame.patient, &[]);
         let found = self.drug.section(Section::Dosage).filter(is_general).filter_map(its);
@@ -167,13 +212,7 @@ impl Search<'_> {
         let fitting = dose::fitting(self.drug, &self.frame.patient, &[]);
         let found = self.sources.related.iter().filter_map(|near| {
             let passage = self.drug.passages().find(|it| it.id == near.chunk_id && it.is_servable())?;
-            let hit = Hit {
-                passage: Arc::clone(passage),
-                words: 0..passage.text.len(),
-                score: near.score,
-                coverage: 0.0,
-                concepts: 0,
-            };
+            let hit = Hit { score: near.score, ..hit_on(passage, 0..passage.text.len()) };
             self.may_show(passage, &fitting).then_some(hit)
         });
         found.take(3).collect()
@@ -183,6 +222,11 @@ impl Search<'_> {
         draft.note(say::RELATED);
         self.quote(draft, hits)
     }
+}
+
+/// A sentence that was chosen, and not ranked.
+fn hit_on(passage: &Arc<Passage>, words: Range<usize>) -> Hit {
+    Hit { passage: Arc::clone(passage), words, score: 0.0, coverage: 0.0, concepts: 0 }
 }
 
 /// The best sentence for each thing `wanted`, then those nearly as good as the best.

@@ -2,7 +2,7 @@
 
 use super::narrow::Search;
 use super::{Draft, suitability};
-use crate::formulary::search::{Query, rank};
+use crate::formulary::search::{Hit, Query, rank};
 use crate::formulary::{Drug, Formulary, PackError};
 use crate::reply::{AnswerMode, BlockKind, LookupStatus};
 use crate::vocabulary::Section;
@@ -86,6 +86,31 @@ pub fn answer(draft: &mut Draft, search: &Search, section: Section, is_led: &mut
         search.quote(draft, &hits)?;
     }
     Ok(true)
+}
+
+/// A point's own section, for when none of its sentences has the question's words.
+pub fn in_place_of_sentences(draft: &mut Draft, search: &Search, section: Section) -> Result<(), PackError> {
+    let Search { sources, drug, frame, .. } = *search;
+    open(draft, sources.formulary, drug, section)?;
+    if section == Section::Overdose {
+        draft.note(say::IF_IT_IS_HAPPENING);
+    }
+    whole(draft, sources.formulary, drug, section)?;
+    let has_a_figure = drug.section(section).any(|passage| passage.text.contains(|sign: char| sign.is_ascii_digit()));
+    if frame.wants_a_figure && !has_a_figure {
+        draft.note(say::NO_FIGURE);
+    }
+    // What the other sections say of this very point, such as contraception among the precautions.
+    let own = search.query.likely_sections().position(|sections| sections.first() == Some(&section));
+    let point = (0..u32::BITS).filter(|bit| search.query.point_bits() >> bit & 1 == 1).nth(own.unwrap_or_default());
+    let is_on_it = |hit: &Hit| {
+        // Elsewhere the words of a poisoning mostly mean something else, but for a toxic level in the blood.
+        let is_apt = section != Section::Overdose
+            || (hit.passage.section == Section::Pharmacology
+                && hit.passage.text[hit.words.clone()].contains(say::TOXIC));
+        point.is_some_and(|bit| hit.concepts >> bit & 1 == 1) && is_apt
+    };
+    search.quote(draft, &search.best_where(&[], is_on_it))
 }
 
 /// Says so, and offers the sections that bear on it.

@@ -1,5 +1,7 @@
 //! "Can this patient take it?": contraindications, precautions and the population's own section, read together.
 
+use std::borrow::Cow;
+
 use super::narrow::Search;
 use super::{Draft, sections};
 use crate::clinical::cautions::{self, Caution};
@@ -16,15 +18,29 @@ const MOST_CARES: usize = 4;
 
 /// What forbids the drug for this patient, and what only asks for care. The dosing section speaks for itself.
 pub fn cautions(formulary: &Formulary, drug: &Drug, frame: &Frame) -> Result<(Vec<Caution>, Vec<Caution>), PackError> {
-    if frame.patient.is_unknown() {
+    // A dose may be asked for the very disease that rules the drug out.
+    let mut patient = Cow::Borrowed(&frame.patient);
+    for disease in frame.asks_a_dose().then(|| cautions::diseases_in(&frame.topic)).into_iter().flatten() {
+        if !patient.conditions.iter().any(|known| known == disease) && !cautions::is_treated(drug, disease) {
+            patient.to_mut().conditions.push(disease.to_owned());
+        }
+    }
+    if patient.is_unknown() {
         return Ok(Default::default());
     }
-    let mut all = cautions::for_patient(formulary, drug, &frame.patient)?;
+    let mut all = cautions::for_patient(formulary, drug, &patient)?;
     if frame.suitability {
-        all.extend(cautions::in_dosage(drug, &frame.patient));
+        all.extend(cautions::in_dosage(drug, &patient));
     }
     all.retain(|caution| !frame.asks_a_dose() || caution.passage.section != Section::Dosage);
-    let is_a_ban = |caution: &Caution| matches!(caution.kind, FindingKind::Allergy | FindingKind::Contraindication);
+    // A contraindication that only may cover the patient's disease is still read before a dose.
+    let may_forbid = |caution: &Caution| {
+        (caution.bans || caution.passage.section == Section::Contraindications)
+            && patient.conditions.iter().any(|disease| caution.about.contains(disease))
+    };
+    let is_a_ban = |caution: &Caution| {
+        matches!(caution.kind, FindingKind::Allergy | FindingKind::Contraindication) || may_forbid(caution)
+    };
     let (bans, mut cares): (Vec<_>, Vec<_>) = all.into_iter().partition(is_a_ban);
     cares.truncate(MOST_CARES);
     Ok((bans, cares))

@@ -1,6 +1,6 @@
 //! Carries out a routed task in the book's own words.
 
-use super::{Draft, Question, lookup, symptom, urgent};
+use super::{Draft, Question, lookup, symptom, typed_dose, urgent};
 use crate::clinical::review::ReviewError;
 use crate::clinical::{pairs, review};
 use crate::formulary::{DrugRef, Formulary, PackError};
@@ -96,6 +96,7 @@ fn reviewed(formulary: &Formulary, message: &str, frame: &Frame) -> Result<Answe
 
 fn looked_up(sources: Sources, frame: &Frame) -> Result<Answered, PackError> {
     let mut draft = Draft::default();
+    typed_dose::warn_in_passing(&mut draft, sources.formulary, frame)?;
     let reason = match lookup::answer(&mut draft, sources, &frame.drugs, frame)? {
         Ok(reason) => reason,
         Err(question) => return Ok(asked_beside_unknown_drugs(question, frame)),
@@ -133,6 +134,7 @@ fn paired(sources: Sources, frame: &Frame) -> Result<Answered, PackError> {
     let is_new = |drug: &&DrugRef| !frame.taken.contains(&drug.id);
     let asked: Vec<_> = frame.drugs.iter().filter(is_new).cloned().collect();
     let mut draft = Draft::default();
+    typed_dose::warn_in_passing(&mut draft, sources.formulary, frame)?;
     let mut reason = pairs::answer(&mut draft, sources.formulary, frame)?;
     if !rest.sections.is_empty() {
         // With all of them taken already, the question is about them all.

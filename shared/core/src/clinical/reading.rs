@@ -6,17 +6,21 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use super::cautions::Statement;
+use super::cautions::{Advice, Statement};
 use super::classes::{Class, Cue, Identity, Line};
+use super::dose::Traits;
 use crate::formulary::passages::sentences;
 use crate::formulary::{Drug, Formulary, Monograph, PackError, Passage};
 use crate::vocabulary::Section;
 
-/// What pairs and cautions keep of a monograph between questions.
+/// What pairs, cautions and doses keep of a monograph between questions.
 #[derive(Debug, Default)]
 pub struct ClinicalCache {
     reading: OnceLock<Reading>,
     pub(super) statements: OnceLock<Vec<Statement>>,
+    pub(super) advice: OnceLock<Vec<Advice>>,
+    /// One for each passage.
+    pub(super) traits: OnceLock<Vec<OnceLock<Traits>>>,
     /// By group member.
     identities: Mutex<Vec<(Option<String>, Arc<Identity>)>>,
 }

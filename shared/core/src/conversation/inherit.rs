@@ -143,8 +143,14 @@ impl Conversation {
     /// A route and a strength belong to the product, so they don't carry over to another drug.
     fn swapped(&self, said: &Frame) -> Frame {
         let focus = &self.focus;
-        let mut frame =
-            Frame { routes: Vec::new(), strength: None, taken: Vec::new(), turn_type: None, ..focus.clone() };
+        let mut frame = Frame {
+            routes: Vec::new(),
+            strength: None,
+            regimen: String::new(),
+            taken: Vec::new(),
+            turn_type: None,
+            ..focus.clone()
+        };
         let is_a_pair = focus.names() > 1 && !focus.compare && (focus.together || focus.sections.is_empty());
         // One member of a group takes another's place; any other drug takes the second's.
         frame.drugs.retain(|kept| said.drugs.iter().all(|new| new.id != kept.id));
@@ -199,6 +205,9 @@ fn take_details(frame: &mut Frame, said: &Frame) {
     }
     frame.wants_a_duration |= said.wants_a_duration;
     frame.strength = said.strength.or(frame.strength);
+    if said.strength.is_some() || !said.regimen.is_empty() {
+        frame.regimen = said.regimen.clone();
+    }
 }
 
 fn inherited_facts(frame: &Frame, said: &Frame, allergens: &Frame, link: Link) -> Vec<Fact> {

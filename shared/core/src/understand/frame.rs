@@ -24,6 +24,8 @@ pub struct Frame {
     pub topic: String,
     pub dose_focus: Vec<DoseFocus>,
     pub strength: Option<Strength>,
+    /// The dose that the user typed for the drug asked about, as a prescription's line has it.
+    pub regimen: String,
     pub patient: Patient,
     /// Every branch of the section is wanted.
     pub survey: bool,

@@ -12,6 +12,7 @@ mod measures;
 pub mod model;
 mod pieces;
 mod question;
+mod regimen;
 mod roles;
 mod shorthand;
 mod strength;
@@ -80,6 +81,7 @@ pub fn read(formulary: &Formulary, message: &str) -> Result<Reading, PackError> 
     let roles = roles::assign(&mut parsed, &mut frame);
     let described = describe::describe(&mut parsed, false);
     frame.patient = Patient { allergies: roles.allergies, ..described.patient };
+    regimen::take(&mut parsed, &mut frame);
     question::fill(&parsed, &mut frame);
     frame.emergency = emergency::detect(&parsed, &frame.patient);
     frame.turn_type = turn_type(&parsed, &frame);

@@ -12,17 +12,21 @@ const PIECES: [&str; 8] = ["vien", "goi", "loai", "luong", "dan", "nen", "nang",
 
 /// A frame has one strength, so it has none when several drugs are asked about.
 pub fn find(parsed: &Parsed, frame: &Frame) -> Option<Strength> {
-    let is_asked = |name: &Range<usize>| {
+    let its_own = parsed.measures.iter().filter_map(|figure| Some((figure, as_a_strength(parsed, figure)?)));
+    let mut its_own = its_own.filter(|(figure, _)| is_of_the_asked(parsed, frame, figure.at.start));
+    its_own.next().map(|(_, strength)| strength).filter(|_| frame.asks_of_one_drug())
+}
+
+/// The figure at token `at` is no other medicine's.
+pub(super) fn is_of_the_asked(parsed: &Parsed, frame: &Frame, at: usize) -> bool {
+    owner(parsed, at).is_none_or(|name| {
         parsed.pieces.iter().any(|piece| match &piece.kind {
             Kind::Name { .. } if piece.at != *name => false,
             Kind::Name { named: Named::Drug(drug), .. } => frame.is_asked(&drug.id),
             Kind::Name { .. } => frame.is_asked(parsed.words(name)),
             _ => false,
         })
-    };
-    let its_own = parsed.measures.iter().filter_map(|figure| Some((figure, as_a_strength(parsed, figure)?)));
-    let mut its_own = its_own.filter(|(figure, _)| owner(parsed, figure).is_none_or(is_asked));
-    its_own.next().map(|(_, strength)| strength).filter(|_| frame.asks_of_one_drug())
+    })
 }
 
 fn as_a_strength(parsed: &Parsed, figure: &Measured) -> Option<Strength> {
@@ -40,8 +44,8 @@ fn as_a_strength(parsed: &Parsed, figure: &Measured) -> Option<Strength> {
 }
 
 /// The medicine before the figure in its clause, else the one after it there, else the nearest before or after.
-fn owner<'p>(parsed: &'p Parsed, figure: &Measured) -> Option<&'p Range<usize>> {
-    let (start, clause) = (figure.at.start, parsed.clause_of(figure.at.start));
+fn owner<'p>(parsed: &'p Parsed, start: usize) -> Option<&'p Range<usize>> {
+    let clause = parsed.clause_of(start);
     let before = parsed.medicines.iter().filter(|name| name.start <= start).max_by_key(|name| name.start);
     let after = parsed.medicines.iter().filter(|name| name.start > start).min_by_key(|name| name.start);
     let is_near = |name: &&Range<usize>| clause.contains(&name.start);

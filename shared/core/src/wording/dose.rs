@@ -14,6 +14,8 @@ pub const ADULTS_ONLY: &str = "Liều không ghi đối tượng là liều ngư
 pub const ADULT_RULE_FOLLOWS: &str = "Liều người lớn mà chuyên luận dẫn tới:";
 pub const UNADJUSTED_FOLLOWS: &str = "Liều thông thường, chưa chỉnh theo chức năng thận, gan:";
 pub const UNADJUSTED_SUM: &str = "Tính theo liều khi thận bình thường, CHƯA chỉnh cho người bệnh này";
+pub const NO_SUMS: &str = "Tôi không tính theo cân nặng, vì các liều dưới đây có thể không dành cho trường hợp này.";
+pub const BESIDE_ANOTHER_DRUG: &str = "Chỉ khi dùng cùng thuốc nêu dưới đây:";
 pub const WEEKLY: &str = "Chú ý: liều cho trường hợp này tính theo TUẦN, không phải liều dùng hằng ngày.";
 pub const NO_MAXIMUM: &str =
     "Các đoạn phù hợp trong mục liều không ghi rõ liều tối đa. Dưới đây là các mức liều có nêu.";

@@ -51,6 +51,8 @@ pub fn nothing_for_this_patient(patient: &str) -> String {
     )
 }
 
+pub const NO_FIGURE: &str = "Mục này không nêu con số hay khoảng thời gian cụ thể cho điều bạn hỏi.";
+pub const TOXIC: &str = "gây độc";
 pub const READ_THE_SECTION: &str = "Bạn có thể xem cả mục liên quan, hoặc hỏi lại bằng từ khác.";
 
 pub fn which_attribute(drug: &DrugRef) -> String {

@@ -9,5 +9,6 @@ pub mod pairs;
 pub mod review;
 mod source;
 pub mod turn;
+pub mod typed_dose;
 
 pub use source::*;

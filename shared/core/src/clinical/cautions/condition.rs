@@ -1,20 +1,22 @@
 //! A patient's diseases, against a monograph's contraindications and precautions.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::{Caution, Statement};
 use crate::clinical::classes::Cue;
 use crate::formulary::Drug;
-use crate::formulary::search::Query;
 use crate::formulary::search::terms::{TermKind, filler_at, term_at};
+use crate::formulary::search::{Query, rank};
 use crate::patient::Patient;
 use crate::reply::FindingKind;
-use crate::text::{Phrases, Token, tokenize};
+use crate::text::{Phrases, Token, lexicon_lines, span_of, tokenize};
 use crate::vocabulary::{Population, Section};
 
-static WIDER: LazyLock<Phrases<String>> = LazyLock::new(|| {
-    Phrases::from_lexicon(include_str!("../../../lexicon/wider_conditions.txt"), |key| Some(key.to_owned()))
-});
+const WIDER_ROWS: &str = include_str!("../../../lexicon/wider_conditions.txt");
+
+static WIDER: LazyLock<Phrases<String>> =
+    LazyLock::new(|| Phrases::from_lexicon(WIDER_ROWS, |key| Some(key.to_owned())));
 
 /// One way that the book may name a patient's condition.
 struct Wanted<'a> {
@@ -65,11 +67,49 @@ impl<'a> Sought<'a> {
     }
 
     fn is_treated_by(&self, drug: &Drug) -> bool {
-        drug.section(Section::Indications).any(|passage| match self {
-            Self::Terms(query) => query.indicated_in(&passage.text),
-            Self::Words(_) => self.is_in(&passage.text),
-        })
+        match self {
+            Self::Terms(query) => rank(drug, query)
+                .iter()
+                .any(|hit| hit.passage.section == Section::Indications && query.indicated_in(&hit.passage.text)),
+            Self::Words(_) => drug.section(Section::Indications).any(|passage| self.is_in(&passage.text)),
+        }
     }
+}
+
+/// The drug's indications name the disease.
+pub fn is_treated(drug: &Drug, disease: &str) -> bool {
+    Sought::new(disease).is_treated_by(drug)
+}
+
+/// Each disease of the lexicon that a topic names, with its bytes there.
+fn diseases(topic: &str) -> Vec<(&'static str, Range<usize>)> {
+    let (tokens, mut found, mut at) = (tokenize(topic), Vec::new(), 0);
+    while at < tokens.len() {
+        let term = term_at(&tokens, at);
+        at = term.as_ref().map_or(at + 1, |term| term.at.end);
+        let disease =
+            term.filter(|term| term.meaning.kind == TermKind::Condition || is_a_wider_name(term.meaning.name));
+        found.extend(disease.map(|term| (term.meaning.name, span_of(&tokens[term.at]))));
+    }
+    found
+}
+
+/// "Chảy máu" is a symptom, and also a state that the book rules out.
+fn is_a_wider_name(name: &str) -> bool {
+    lexicon_lines(WIDER_ROWS).any(|(key, _)| key == name)
+}
+
+/// Under the lexicon's names for them.
+pub fn diseases_in(topic: &str) -> Vec<&'static str> {
+    diseases(topic).into_iter().map(|(name, _)| name).collect()
+}
+
+pub fn without_diseases(topic: &str, is_unwanted: impl Fn(&str) -> bool) -> String {
+    let mut rest = topic.to_owned();
+    for (_, bytes) in diseases(topic).into_iter().rev().filter(|(name, _)| is_unwanted(name)) {
+        rest.replace_range(bytes, ",");
+    }
+    rest.split(',').map(str::trim).filter(|words| !words.is_empty()).collect::<Vec<_>>().join(", ")
 }
 
 const LEAD_INS: [&[&str]; 5] = [&["tien", "su"], &["tien", "can"], &["dang"], &["bi"], &["mac"]];
@@ -136,6 +176,10 @@ fn is_for_others(statement: &Statement, patient: &Patient) -> bool {
     let opens_with_children = statement.line.words.first().is_some_and(|word| word == "tre");
     let only_newborns = statement.items.first().is_some_and(|item| item.scope.populations == [Population::Newborn]);
     let is_not = |population| patient.populations().iter().any(|own| own.is_age_group()) && !patient.is(population);
+    if only_newborns && statement.items.len() == 1 && !opens_with_children {
+        return !statement.line.words.iter().any(|word| word == "nguoi" || word == "nhan")
+            && is_not(Population::Newborn);
+    }
     opens_with_children
         && !statement.line.words.iter().any(|word| word == "nguoi" || word == "nhan")
         && statement.items.first().is_some_and(|item| item.text.split(' ').count() > 6)

@@ -1,8 +1,9 @@
 //! What a monograph forbids or limits for one patient.
 //!
 //! Its contraindications and precautions are read once into [`Statement`]s. `allergy`, `condition` and `population`
-//! each hold some facts about the patient against them.
+//! each hold some facts about the patient against them. `advice` reads the sections on pregnancy and breastfeeding.
 
+mod advice;
 mod allergy;
 mod condition;
 mod population;
@@ -10,8 +11,11 @@ mod statement;
 
 use std::sync::Arc;
 
+pub(super) use advice::Advice;
 pub(super) use allergy::Allergen;
 pub(super) use condition::is_bare as is_bare_condition;
+pub use condition::{diseases_in, is_treated, without_diseases};
+pub use population::has_weak_kidneys;
 pub(super) use statement::Statement;
 
 use super::classes::Cue;
@@ -86,7 +90,7 @@ pub(super) fn by_subject(formulary: &Formulary, drug: &Drug, patient: &Patient) 
         found.extend(cautioning.filter_map(|statement| check(patient, statement)));
     }
     if patient.is(Population::Pregnant) {
-        found.extend(population::own_section(
+        found.extend(advice::cautions(
             drug,
             patient,
             Section::Pregnancy,
@@ -96,7 +100,7 @@ pub(super) fn by_subject(formulary: &Formulary, drug: &Drug, patient: &Patient) 
     }
     if patient.is(Population::Breastfeeding) {
         let about = Population::Breastfeeding.title();
-        found.extend(population::own_section(drug, patient, Section::Breastfeeding, FindingKind::Breastfeeding, about));
+        found.extend(advice::cautions(drug, patient, Section::Breastfeeding, FindingKind::Breastfeeding, about));
     }
     found.sort_by_key(|caution| caution.kind);
     Ok(merged(found))

@@ -7,7 +7,6 @@ use rust_decimal::Decimal;
 use super::statement::{Degree, Item};
 use super::{Caution, Statement};
 use crate::clinical::classes::{Cue, Line};
-use crate::formulary::passages::sentences;
 use crate::formulary::{Drug, Fit, Passage, Scope};
 use crate::patient::{Creatinine, Patient};
 use crate::reply::FindingKind;
@@ -126,7 +125,7 @@ fn is_for_another_trimester(line: &Line, patient: &Patient) -> bool {
     (early || late) && !line.has(Cue::Milder) && patient.pregnancy_weeks.is_some_and(|weeks| !is_now(weeks))
 }
 
-fn bans_now(line: &Line, patient: &Patient) -> bool {
+pub(super) fn bans_now(line: &Line, patient: &Patient) -> bool {
     line.has(Cue::Forbids) && !is_for_another_trimester(line, patient)
 }
 
@@ -134,32 +133,6 @@ pub fn breastfeeding(patient: &Patient, statement: &Statement) -> Option<Caution
     let applies = statement.line.has(Cue::Breastfeeding) && patient.is(Population::Breastfeeding);
     let about = Population::Breastfeeding.title();
     applies.then(|| Caution::of(kind(statement, FindingKind::Breastfeeding), statement, about))
-}
-
-/// The advice in the section on pregnancy or breastfeeding, bans first, or all of a section that gives none.
-pub fn own_section(drug: &Drug, patient: &Patient, section: Section, kind: FindingKind, about: &str) -> Vec<Caution> {
-    let caution = |passage: &Arc<Passage>, words: &str| Caution {
-        kind,
-        passage: Arc::clone(passage),
-        words: words.to_owned(),
-        about: about.to_owned(),
-        bans: bans_now(&Line::read(words), patient),
-    };
-    let mut advice = Vec::new();
-    for passage in drug.section(section) {
-        for span in sentences(&passage.text) {
-            let line = Line::read(&passage.text[span.clone()]);
-            if line.has(Cue::Forbids) || line.has(Cue::Advises) {
-                advice.push((!line.has(Cue::Forbids), caution(passage, &passage.text[span])));
-            }
-        }
-    }
-    const SHORT_SECTION: usize = 600;
-    if advice.is_empty() || drug.section(section).map(|passage| passage.text.len()).sum::<usize>() <= SHORT_SECTION {
-        return drug.section(section).map(|passage| caution(passage, &passage.text)).collect();
-    }
-    advice.sort_by_key(|(is_milder, _)| *is_milder);
-    advice.into_iter().map(|(_, caution)| caution).collect()
 }
 
 /// The dosing section's bans on this age or weight, and its rules for these kidneys.

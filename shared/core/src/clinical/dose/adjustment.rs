@@ -1,7 +1,12 @@
 //! Picks what limits or changes the dose for this patient's age, kidneys, liver or pregnancy.
 
+use std::sync::Arc;
+
 use super::selection::{Gap, Passages, Selection, has, is_general};
 use super::topic::Topic;
+use crate::clinical::cautions;
+use crate::clinical::rule::Rule;
+use crate::formulary::search::Query;
 use crate::formulary::{Fit, Passage, Scope};
 use crate::patient::Patient;
 use crate::understand::{DoseFocus, Frame};
@@ -40,9 +45,12 @@ impl<'d> Selection<'d> {
             let is_beside = is_general(passage)
                 || self.rules.is_empty()
                 || self.rules.iter().any(|rule| rule.scope.indications == scope.indications);
-            if scope.ban && is_for_patient && (is_beside || scope.is_special()) {
+            let is_asked = topic.names_a_disease() && topic.names(passage) && !self.by_topic;
+            if (scope.ban && is_for_patient && (is_beside || scope.is_special()))
+                || self.caps_a_disease(passage, patient)
+            {
                 limits.push(passage);
-            } else if scope.is_special() && (is_for_patient || wants_all || (topic.names(passage) && !self.by_topic)) {
+            } else if scope.is_special() && (is_for_patient || wants_all || is_asked) {
                 adjustments.push(passage);
             }
         }
@@ -55,7 +63,9 @@ impl<'d> Selection<'d> {
             )
         });
         self.rules.retain(|rule| !has(limits.iter().copied(), rule));
-        let shown = || limits.iter().chain(&adjustments);
+        let is_alone = |passage: &&&Arc<Passage>| !self.traits(passage).is_beside_a_drug;
+        let shown = || limits.iter().chain(&adjustments).filter(is_alone);
+        let mut gaps = Vec::new();
         for state in [Population::Renal, Population::Hepatic] {
             let (has_it, covers) = match state {
                 Population::Renal => (is_renal, shown().any(|passage| passage.scope.is_renal())),
@@ -67,13 +77,15 @@ impl<'d> Selection<'d> {
             let is_outside = has_bands
                 && !section
                     .iter()
+                    .filter(is_alone)
                     .any(|p| p.scope.clearance.zip(patient.clearance).is_some_and(|(band, value)| band.holds(value)));
             if is_outside {
-                self.gaps.push(Gap::RenalBand);
+                gaps.push(Gap::RenalBand);
             } else if has_it && !covers {
-                self.gaps.push(Gap::Adjustment(state));
+                gaps.push(Gap::Adjustment(state));
             }
         }
+        self.gaps.extend(gaps);
         if adjustments.iter().any(|passage| topic.names(passage)) {
             self.gaps.retain(|gap| !matches!(gap, Gap::Topic { .. }));
         }
@@ -81,5 +93,13 @@ impl<'d> Selection<'d> {
             self.gaps.retain(|gap| *gap != Gap::Rule);
         }
         (self.limits, self.adjustments) = (limits, adjustments);
+    }
+
+    /// It is nothing but a maximum, for a disease that the patient has beside the one being treated.
+    fn caps_a_disease(&self, passage: &Passage, patient: &Patient) -> bool {
+        let names = |disease: &String| {
+            Query::new(disease).phrase_in(&passage.text) && !cautions::is_treated(self.drug, disease)
+        };
+        !passage.rules.is_empty() && passage.rules.iter().all(Rule::is_maximum) && patient.conditions.iter().any(names)
     }
 }

@@ -65,14 +65,17 @@ pub fn is_too_many(rules: &[&Arc<Passage>]) -> bool {
     rules.iter().map(|passage| passage.text.len()).sum::<usize>() > MOST_BYTES && uses(rules).len() > MOST_USES
 }
 
+pub fn short(label: &str) -> &str {
+    if label.len() > CHOICE_BYTES { label.split([',', '(']).next().unwrap_or(label).trim() } else { label }
+}
+
 /// The uses that these passages give a dose for, as quick replies.
 pub fn uses(passages: &[&Arc<Passage>]) -> Vec<QuickReply> {
     let mut choices = Vec::new();
     for label in
         passages.iter().filter(|passage| passage.scope.amount).filter_map(|passage| passage.scope.indications.first())
     {
-        let short =
-            if label.len() > CHOICE_BYTES { label.split([',', '(']).next().unwrap_or(label).trim() } else { label };
+        let short = short(label);
         let choice = wording::choice(short);
         if !choices.contains(&choice) && choices.len() < MOST_CHOICES && short.len() <= 2 * CHOICE_BYTES {
             choices.push(choice);

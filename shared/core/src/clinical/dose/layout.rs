@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::selection::{Gap, Selection, has, is_rule};
-use super::{gate, wants};
+use super::{Traits, gate};
 use crate::answer::Draft;
 use crate::clinical::rule::Rule;
 use crate::clinical::{calculate, kidney};
 use crate::formulary::{Drug, Passage};
 use crate::reply::{BlockKind, LookupStatus};
+use crate::text::fold;
 use crate::understand::{DoseFocus, Frame};
 use crate::vocabulary::{Population, Section};
 use crate::wording::calculation::NOT_ADJUSTED;
@@ -33,25 +34,34 @@ pub fn survey(draft: &mut Draft, drug: &Drug) -> LookupStatus {
 }
 
 pub fn write(draft: &mut Draft, drug: &Drug, frame: &Frame, selection: &Selection) -> LookupStatus {
-    // No sum is done on a rule that may not be this patient's.
-    let sums =
-        !selection.gaps.iter().any(|gap| matches!(gap, Gap::Newborn | Gap::Route | Gap::Topic { has_general: false }));
-    let mut page = Page { draft, drug, frame, rest: selection.rest.clone(), sums };
+    let mut page = Page { draft, drug, frame, rest: selection.rest.clone(), sums: !selection.is_doubtful };
     for passage in &selection.limits {
         page.draft.quote(BlockKind::Warning, drug, passage);
     }
     kidney::show(page.draft, &frame.patient);
-    selection.gaps.iter().for_each(|gap| page.gap(*gap));
+    selection.gaps.iter().for_each(|gap| page.gap(*gap, selection));
+    if selection.is_doubtful && frame.patient.weight_kg.is_some() && selection.rules.iter().any(|rule| is_by_body(rule))
+    {
+        page.draft.note(wording::NO_SUMS);
+    }
     // Long advice on old age would push the dose that was asked for out of sight.
     let can_wait = |passage: &&Arc<Passage>| {
         let is_advice = !passage.scope.amount && !passage.scope.is_renal() && passage.scope.states().next().is_none();
         is_advice && passage.text.len() > BESIDE && !frame.dose_focus.contains(&DoseFocus::Adjustment)
     };
-    let (later, first): (Vec<_>, Vec<_>) = selection.adjustments.iter().copied().partition(can_wait);
-    if !selection.rules.is_empty() && selection.rules.iter().all(|rule| wants::is_weekly(rule)) {
+    let (mut beside, alone): (Vec<_>, Vec<_>) =
+        selection.adjustments.iter().copied().partition(|passage| is_for_an_unnamed_drug(drug, passage, frame));
+    let (later, first): (Vec<_>, Vec<_>) = alone.into_iter().partition(can_wait);
+    if !selection.rules.is_empty() && selection.rules.iter().all(|rule| selection.traits(rule).is_weekly) {
         page.draft.note(wording::WEEKLY);
     }
-    let is_adjusted = first.iter().any(|passage| passage.scope.is_renal() || passage.scope.has(Population::Hepatic));
+    // A list of those who need care may name the kidneys and be here for the patient's age.
+    let is_for_an_organ = |passage: &&Arc<Passage>| {
+        let (scope, patient) = (&passage.scope, &frame.patient);
+        let is_ill = patient.is(Population::Renal) || patient.is(Population::Hepatic);
+        (scope.is_renal() || scope.has(Population::Hepatic)) && (!scope.either || is_ill)
+    };
+    let is_adjusted = first.iter().any(is_for_an_organ);
     first.into_iter().for_each(|passage| page.quote(passage));
     if is_adjusted && !selection.rules.is_empty() {
         page.draft.note(wording::UNADJUSTED_FOLLOWS);
@@ -65,7 +75,14 @@ pub fn write(draft: &mut Draft, drug: &Drug, frame: &Frame, selection: &Selectio
     }
     later.into_iter().for_each(|passage| page.quote(passage));
     page.prose(selection);
-    let shown = selection.shown();
+    // Damaged text on a drug that nobody named does not hold up the answer.
+    beside.retain(|passage| passage.is_servable());
+    if !beside.is_empty() {
+        page.draft.note(wording::BESIDE_ANOTHER_DRUG);
+        beside.into_iter().for_each(|passage| page.quote(passage));
+    }
+    let mut shown = selection.shown();
+    shown.retain(|passage| passage.is_servable() || !is_for_an_unnamed_drug(drug, passage, frame));
     calculate::remarks(page.draft, drug, &shown, frame);
     let is_anyone = !frame.patient.populations().iter().any(|group| group.is_age_group());
     if is_anyone && shown.iter().any(|passage| is_unlabelled(passage)) {
@@ -81,6 +98,17 @@ fn status<'p>(mut shown: impl Iterator<Item = &'p Arc<Passage>>) -> LookupStatus
 
 fn kind_of(passage: &Passage) -> BlockKind {
     if passage.scope.amount && !passage.scope.giving { BlockKind::Dose } else { BlockKind::Quote }
+}
+
+fn is_by_body(passage: &Passage) -> bool {
+    passage.rules.iter().any(|rule| rule.amount.body.is_some())
+}
+
+/// It holds only beside a drug that the question does not name.
+fn is_for_an_unnamed_drug(drug: &Drug, passage: &Passage, frame: &Frame) -> bool {
+    let others = frame.drugs.iter().filter(|other| other.id != drug.named.id).map(|other| &other.name);
+    let mut names = others.chain(frame.unknown_drugs.iter().map(|unknown| &unknown.typed));
+    Traits::of(drug, passage).is_beside_a_drug && !names.any(|name| fold(&passage.label_path()).contains(&fold(name)))
 }
 
 fn is_unlabelled(passage: &Passage) -> bool {
@@ -114,11 +142,14 @@ impl<'d> Page<'_, 'd> {
         self.draft.evidence.iter().flatten().any(|p| p.section == Section::Dosage && p.drug_id() == self.drug.named.id)
     }
 
-    fn gap(&mut self, gap: Gap) {
+    fn gap(&mut self, gap: Gap, selection: &Selection) {
         let frame = self.frame;
         self.draft.note(match gap {
             Gap::Rule => wording::no_rule(&self.drug.named.name, &frame.patient, &frame.routes),
-            Gap::RuleForTopic => wording::no_rule_for_topic(&self.drug.named.name, &frame.patient, &frame.topic),
+            Gap::RuleForTopic => {
+                let disease = selection.dosed_disease.map_or(frame.topic.as_str(), gate::short);
+                wording::no_rule_for_topic(&self.drug.named.name, &frame.patient, disease)
+            }
             Gap::Route => wording::route_unstated(&frame.routes),
             Gap::Topic { has_general } => wording::no_topic_rule(&frame.topic, has_general),
             Gap::Newborn => wording::NO_NEWBORN_RULE.to_owned(),
@@ -165,7 +196,7 @@ impl<'d> Page<'_, 'd> {
             if !is_in_list || is_next_band || is_other_rule {
                 break;
             }
-            if !is_rule(other) && has(self.rest.iter().copied(), other) && wants::paces_doses(other) {
+            if !is_rule(other) && has(self.rest.iter().copied(), other) && Traits::of(self.drug, other).paces_doses {
                 self.quote(other);
             }
         }

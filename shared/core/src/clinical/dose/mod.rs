@@ -16,12 +16,14 @@ mod wants;
 use std::sync::Arc;
 
 pub use audience::audience;
-use selection::Selection;
+use selection::{Selection, has, is_general};
+pub use topic::names_a_disease;
+pub(super) use wants::Traits;
 
 use super::{calculate, kidney};
 use crate::answer::{Draft, Question};
 use crate::formulary::scope::Fit;
-use crate::formulary::{Drug, Passage};
+use crate::formulary::{Drug, Monograph, Passage};
 use crate::patient::Patient;
 use crate::reply::LookupStatus;
 use crate::understand::Frame;
@@ -56,6 +58,27 @@ pub fn fitting(drug: &Drug, patient: &Patient, routes: &[Route]) -> Vec<Arc<Pass
     let patient = kidney::with_clearance(patient);
     let fits = |passage: &&Arc<Passage>| passage.scope.fits(&patient) != Fit::No && goes_by(passage, routes);
     drug.section(Section::Dosage).filter(fits).cloned().collect()
+}
+
+/// The drug without the doses that the question rules out: another disease's, or an operation's.
+pub fn narrowed(drug: &Drug, frame: &Frame) -> Drug {
+    let selection = Selection::of(drug, frame, &kidney::with_clearance(&frame.patient));
+    let shown = selection.shown();
+    let is_ruled_out = |passage: &Passage| {
+        let is_for_another_use = selection.by_topic && !is_general(passage) && !passage.scope.is_special();
+        is_for_another_use || selection.traits(passage).is_for_a_setting
+    };
+    let counts = |passage: &&Arc<Passage>| has(shown.iter(), passage) || !is_ruled_out(passage);
+    let Monograph { id, name, members, .. } = &*drug.monograph;
+    let monograph = Monograph {
+        id: id.clone(),
+        name: name.clone(),
+        members: members.clone(),
+        passages: drug.section(Section::Dosage).filter(counts).cloned().collect(),
+        search: Default::default(),
+        clinical: Default::default(),
+    };
+    Drug { named: drug.named.clone(), monograph: Arc::new(monograph) }
 }
 
 /// It names one of the routes, or none at all.

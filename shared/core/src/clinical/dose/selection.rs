@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::topic::Topic;
-use super::{goes_by, wants};
+use super::{Traits, goes_by, wants};
 use crate::formulary::scope::Fit;
 use crate::formulary::{Drug, Passage, Scope};
 use crate::patient::Patient;
@@ -35,8 +35,8 @@ pub enum Gap {
     RenalBand,
 }
 
-#[derive(Default)]
 pub struct Selection<'d> {
+    pub drug: &'d Drug,
     /// What forbids or limits the drug for this patient.
     pub limits: Passages<'d>,
     /// For this patient's kidneys, liver, pregnancy or old age.
@@ -49,6 +49,10 @@ pub struct Selection<'d> {
     pub rest: Passages<'d>,
     pub gaps: Vec<Gap>,
     pub by_topic: bool,
+    /// The book's name for the disease of [`Gap::RuleForTopic`].
+    pub dosed_disease: Option<&'d str>,
+    /// The rules may not be this patient's, so no sum is done on them.
+    pub is_doubtful: bool,
 }
 
 pub fn is_rule(passage: &Passage) -> bool {
@@ -78,8 +82,9 @@ impl<'d> Selection<'d> {
         {
             fitting.retain(|passage| !is_rare(passage) || !passage.scope.amount || topic.names(passage));
         }
-        let mut selection = Self::default();
-        let candidates = selection.candidates(drug, frame, patient, &section, &fitting);
+        let mut selection = Self::empty(drug);
+        let mut candidates = selection.candidates(frame, patient, &section, &fitting);
+        selection.leave_settings(&mut candidates, frame, &topic);
         selection.choose_rules(candidates, &section, frame, &topic);
         if !section.iter().any(|passage| passage.scope.amount) {
             // The section doses in words alone, and is shown as prose.
@@ -92,9 +97,24 @@ impl<'d> Selection<'d> {
         if topic.is_empty() && !patient.is(Population::Child) {
             selection.leave_many_uses();
         }
+        // Words that name no disease cast no doubt on the rules.
+        selection.is_doubtful = selection.gaps.iter().any(|gap| match gap {
+            Gap::Topic { has_general: false } => topic.names_a_disease(),
+            gap => matches!(gap, Gap::Newborn | Gap::Route),
+        });
         let shown = selection.shown();
         selection.rest = fitting.into_iter().filter(|passage| !has(shown.iter(), passage)).collect();
         selection
+    }
+
+    fn empty(drug: &'d Drug) -> Self {
+        let [limits, adjustments, rules, borrowed, rest] = Default::default();
+        let (gaps, by_topic, dosed_disease, is_doubtful) = Default::default();
+        Self { drug, limits, adjustments, rules, borrowed, rest, gaps, by_topic, dosed_disease, is_doubtful }
+    }
+
+    pub fn traits(&self, passage: &Passage) -> &'d Traits {
+        Traits::of(self.drug, passage)
     }
 
     pub fn shown(&self) -> Vec<Arc<Passage>> {
@@ -105,7 +125,6 @@ impl<'d> Selection<'d> {
     /// The ordinary rules for this patient and route.
     fn candidates(
         &mut self,
-        drug: &Drug,
         frame: &Frame,
         patient: &Patient,
         section: &Passages<'d>,
@@ -122,16 +141,30 @@ impl<'d> Selection<'d> {
         let mut rules: Passages = fitting.iter().copied().filter(counts).collect();
         rules.sort_by_key(|passage| passage.scope.giving);
         let is_routed = |passage: &&Arc<Passage>| !passage.scope.routes.is_empty();
-        if !frame.routes.is_empty() && !rules.iter().all(is_routed) && !wants::is_ordinary(drug, &frame.routes) {
+        if !frame.routes.is_empty() && !rules.iter().all(is_routed) && !wants::is_ordinary(self.drug, &frame.routes) {
             let has_routed =
                 section.iter().any(|p| is_routed(p) && goes_by(p, &frame.routes) && is_dose(p) && !p.scope.giving);
-            if has_routed || !wants::may_be_injected(drug, &frame.routes) {
+            if has_routed || !wants::may_be_injected(self.drug, &frame.routes) {
                 rules.retain(is_routed);
             } else {
                 self.gaps.push(Gap::Route);
             }
         }
         rules
+    }
+
+    /// The dose after an operation is no answer to a plain question. It is offered instead.
+    fn leave_settings(&self, candidates: &mut Passages<'d>, frame: &Frame, topic: &Topic) {
+        let is_plain = |passage: &&Arc<Passage>| !self.traits(passage).is_for_a_setting;
+        if candidates.iter().all(is_plain) || frame.routes == [Route::Other] || wants::names_a_setting(&frame.topic) {
+            return;
+        }
+        // A disease may have no other rule.
+        let matched = topic.best(candidates);
+        let others = if matched.is_empty() { &*candidates } else { &matched };
+        if others.iter().any(|passage| is_plain(passage) && is_dose(passage)) {
+            candidates.retain(is_plain);
+        }
     }
 
     fn choose_rules(&mut self, candidates: Passages<'d>, section: &Passages<'d>, frame: &Frame, topic: &Topic) {
@@ -143,11 +176,11 @@ impl<'d> Selection<'d> {
             matched.retain(|passage| is_general(passage));
         }
         let doses: Passages = candidates.into_iter().filter(|passage| is_dose(passage)).collect();
-        let usual = usual_rules(&doses);
+        let usual = usual_rules(self.drug, &doses);
         self.by_topic = !matched.is_empty();
         if self.by_topic {
             let is_grade = matched.iter().all(|passage| topic.grades(passage));
-            self.rules = with_their_parts(matched, &doses);
+            self.rules = with_their_parts(self.drug, matched, &doses);
             if is_grade {
                 // A grade names no disease, so the general rules of the other routes hold too.
                 let is_other = |rule: &&Arc<Passage>| !self.rules.iter().any(|own| goes_by(own, &rule.scope.routes));
@@ -172,19 +205,21 @@ impl<'d> Selection<'d> {
             self.gaps = vec![Gap::Rule];
         } else if usual.is_empty() && !headed.is_empty() {
             self.gaps = vec![Gap::RuleForTopic];
+            self.dosed_disease = headed.iter().find_map(|passage| topic.label_of(passage));
         } else {
             self.gaps.extend((!topic.is_empty()).then_some(Gap::Topic { has_general: !usual.is_empty() }));
             let is_short = doses.iter().map(|passage| passage.text.len()).sum::<usize>() <= SIDE_BY_SIDE;
             let wants_all = topic.is_empty() && !frame.dose_focus.contains(&DoseFocus::Usual);
-            let answers = |passage: &Passage| frame.dose_focus.iter().any(|focus| wants::speaks_of(passage, *focus));
+            let traits = |passage: &Passage| Traits::of(self.drug, passage);
+            let answers = |passage: &Passage| frame.dose_focus.iter().any(|focus| traits(passage).speaks_of(*focus));
             // A general rule for injections does not stand for the doses by mouth.
             let is_covered = |passage: &Passage| usual.iter().any(|rule| goes_by(rule, &passage.scope.routes));
             // Beside general rules, a rule for any infection speaks for its route, and the single diseases are offered.
-            let has_broad = !topic.is_empty() && !usual.is_empty() && doses.iter().any(|rule| wants::is_broad(rule));
+            let has_broad = !topic.is_empty() && !usual.is_empty() && doses.iter().any(|rule| traits(rule).is_broad);
             let shows_all = headed.is_empty() && !has_broad;
             let is_wanted = |passage: &&Arc<Passage>| {
                 is_general(passage)
-                    || ((shows_all || wants::is_broad(passage)) && !is_covered(passage))
+                    || ((shows_all || traits(passage).is_broad) && !is_covered(passage))
                     || (wants_all && (is_short || answers(passage)))
             };
             self.rules = doses.iter().copied().filter(is_wanted).collect();
@@ -213,14 +248,15 @@ impl<'d> Selection<'d> {
     }
 
     fn put_focus_first(&mut self, frame: &Frame) {
-        let misses =
-            |passage: &Passage| frame.dose_focus.iter().filter(|focus| !wants::speaks_of(passage, **focus)).count();
+        let drug = self.drug;
+        let speaks_of = |passage: &Passage, focus| Traits::of(drug, passage).speaks_of(focus);
+        let misses = |passage: &Passage| frame.dose_focus.iter().filter(|focus| !speaks_of(passage, **focus)).count();
         // With no route asked, a drug that can be swallowed is looked up by mouth first.
         let by_mouth = frame.routes.is_empty()
             && !self.by_topic
             && self.rules.iter().any(|rule| rule.scope.routes.contains(&Route::Oral));
         self.rules.sort_by_cached_key(|rule| (rule.scope.giving, misses(rule), by_mouth && wants::is_injected(rule)));
-        let has_maximum = || self.rules.iter().any(|passage| wants::speaks_of(passage, DoseFocus::Maximum));
+        let has_maximum = || self.rules.iter().any(|passage| speaks_of(passage, DoseFocus::Maximum));
         if frame.dose_focus.contains(&DoseFocus::Maximum) && !self.rules.is_empty() && !has_maximum() {
             self.gaps.push(Gap::Maximum);
         }
@@ -264,21 +300,21 @@ impl<'d> Selection<'d> {
 }
 
 /// The rules for no disease in particular.
-fn usual_rules<'d>(doses: &Passages<'d>) -> Passages<'d> {
+fn usual_rules<'d>(drug: &Drug, doses: &Passages<'d>) -> Passages<'d> {
     let has_few = doses.iter().filter(|passage| !is_general(passage)).count() <= FEW_RULES;
     let is_usual = |passage: &&Arc<Passage>| {
         let scope = &passage.scope;
-        let is_firm = has_few || scope.age_groups().next().is_some() || wants::calls_itself_usual(passage);
+        let is_firm = has_few || scope.age_groups().next().is_some() || Traits::of(drug, passage).calls_itself_usual();
         is_general(passage) && !scope.giving && !scope.ban && is_firm
     };
     doses.iter().copied().filter(is_usual).collect()
 }
 
 /// Adds the rest of each matching rule, and the general rule's maximum.
-fn with_their_parts<'d>(matched: Passages<'d>, doses: &Passages<'d>) -> Passages<'d> {
+fn with_their_parts<'d>(drug: &Drug, matched: Passages<'d>, doses: &Passages<'d>) -> Passages<'d> {
     let belongs = |passage: &&Arc<Passage>| {
         let own = &passage.scope;
-        let is_maximum = || wants::speaks_of(passage, DoseFocus::Maximum);
+        let is_maximum = || Traits::of(drug, passage).speaks_of(DoseFocus::Maximum);
         let is_part = |other: &&Arc<Passage>| {
             let is_named = own.indications.iter().any(|named| !other.labels.contains(named));
             other.scope.indications == own.indications && (other.labels == passage.labels || is_named || is_maximum())

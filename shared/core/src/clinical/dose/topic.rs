@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use super::wants;
+use super::Traits;
+use crate::formulary::search::terms::{TermKind, term_at};
 use crate::formulary::search::{Query, rank};
 use crate::formulary::{Drug, Passage};
 use crate::text::{slug, tokenize};
@@ -19,6 +20,7 @@ const STRAY_LETTERS: usize = 5;
 
 pub struct Topic {
     is_empty: bool,
+    names_a_disease: bool,
     matches: Vec<Match>,
 }
 
@@ -67,7 +69,14 @@ fn texts(passage: &Passage) -> impl Iterator<Item = &String> {
     passage.labels.iter().chain([&passage.text])
 }
 
-fn heading(passage: &Passage, coverage: f32, query: &Query, phrases: &[Phrase], is_parted: bool) -> Option<Heading> {
+fn heading(
+    drug: &Drug,
+    passage: &Passage,
+    coverage: f32,
+    query: &Query,
+    phrases: &[Phrase],
+    is_parted: bool,
+) -> Option<Heading> {
     let diseases = &passage.scope.indications;
     let own_label = passage.text.split_once(':').map(|(label, _)| label);
     let mut grades = passage.labels.last().map(String::as_str).into_iter().chain(own_label);
@@ -77,7 +86,7 @@ fn heading(passage: &Passage, coverage: f32, query: &Query, phrases: &[Phrase], 
         Some(Heading::Disease)
     } else {
         let is_grade = grades.any(|label| phrases.iter().any(|phrase| phrase.opens(label)));
-        (is_grade && (diseases.is_empty() || wants::is_broad(passage))).then_some(Heading::Grade)
+        (is_grade && (diseases.is_empty() || Traits::of(drug, passage).is_broad)).then_some(Heading::Grade)
     }
 }
 
@@ -98,13 +107,14 @@ impl Topic {
         let mut hits = rank(drug, &query);
         hits.retain(|hit| hit.passage.section == Section::Dosage && (is_parted || hit.coverage >= SOME));
         hits.sort_by(|a, b| b.coverage.total_cmp(&a.coverage));
-        let mut topic = Self { is_empty: query.is_empty(), matches: Vec::new() };
+        let mut topic =
+            Self { is_empty: query.is_empty(), names_a_disease: names_a_disease(words), matches: Vec::new() };
         for hit in &hits {
             let (passage, coverage) = (&hit.passage, hit.coverage);
             if topic.names(passage) {
                 continue;
             }
-            let heading = heading(passage, coverage, &query, &phrases, is_parted);
+            let heading = heading(drug, passage, coverage, &query, &phrases, is_parted);
             let has_phrase = || coverage >= SOME && texts(passage).any(|text| query.phrase_in(text));
             if coverage >= MOST || heading == Some(Heading::Phrase) || has_phrase() {
                 let verbatim = phrases.iter().filter(|phrase| is_parted && phrase.is_verbatim_in(passage)).count();
@@ -157,6 +167,15 @@ impl Topic {
         self.is_empty
     }
 
+    pub fn names_a_disease(&self) -> bool {
+        self.names_a_disease
+    }
+
+    /// The disease that a passage under the topic's heading is for, in the book's words.
+    pub fn label_of<'p>(&self, passage: &'p Passage) -> Option<&'p str> {
+        passage.scope.indications.last().map(String::as_str).filter(|_| !self.grades(passage))
+    }
+
     fn coverage(&self, passage: &Passage) -> f32 {
         self.find(passage).map_or(0.0, |found| found.coverage)
     }
@@ -185,6 +204,15 @@ impl Topic {
         let best = among.iter().map(|passage| self.coverage(passage)).fold(0.0, f32::max);
         among.iter().copied().filter(|passage| best > 0.0 && self.coverage(passage) >= best - TIE).collect()
     }
+}
+
+/// It is more than stray words.
+pub fn names_a_disease(topic: &str) -> bool {
+    let tokens = tokenize(topic);
+    let is_a_term = |at: usize| {
+        term_at(&tokens, at).is_some_and(|term| matches!(term.meaning.kind, TermKind::Condition | TermKind::Plain))
+    };
+    (0..tokens.len()).any(|at| is_a_term(at) || tokens[at].is_any(&["viem", "nhiem", "chung", "suy", "loet", "u"]))
 }
 
 /// The "họng" of "viêm họng".

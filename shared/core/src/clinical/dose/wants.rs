@@ -1,6 +1,6 @@
 //! Holds passages against the part of a regimen, and the route, that a question wants.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use crate::clinical::rule::Rule;
 use crate::formulary::scope::INJECTIONS;
@@ -17,6 +17,8 @@ enum Word {
     Broad,
     Oral,
     Injected,
+    Setting,
+    Beside,
 }
 
 static WORDS: LazyLock<Phrases<Word>> = LazyLock::new(|| {
@@ -28,52 +30,97 @@ static WORDS: LazyLock<Phrases<Word>> = LazyLock::new(|| {
         "broad" => Some(Word::Broad),
         "oral" => Some(Word::Oral),
         "injected" => Some(Word::Injected),
+        "setting" => Some(Word::Setting),
+        "beside" => Some(Word::Beside),
         _ => None,
     })
 });
 
-fn says(tokens: &[Token], word: Word) -> bool {
-    WORDS.scan(tokens).any(|found| *found.meaning == word)
+/// What a passage's words say beyond its scope. Each is read once, when a question first needs it.
+#[derive(Debug, Default)]
+pub struct Traits {
+    in_text: Vec<Word>,
+    in_labels: Vec<Word>,
+    in_last_label: Vec<Word>,
+    /// Its disease is any that the drug works on, as in "Nhiễm khuẩn do chủng nhạy cảm".
+    pub is_broad: bool,
+    /// It is for an operation, a vaccination or a spinal injection, and so answers only a question about that.
+    pub is_for_a_setting: bool,
+    /// It holds only beside another drug.
+    pub is_beside_a_drug: bool,
+    /// It says how often a dose is given, or how many times at most.
+    pub paces_doses: bool,
+    /// It doses by the week, and says nothing of days.
+    pub is_weekly: bool,
+    /// Those that it names singly, and not as ones to avoid.
+    routes: Vec<Route>,
 }
 
-/// Its text or its nearest label speaks of this part of a regimen.
-pub fn speaks_of(passage: &Passage, focus: DoseFocus) -> bool {
-    let is_worded = matches!(focus, DoseFocus::Maximum | DoseFocus::Initial | DoseFocus::Maintenance);
-    is_worded
-        && [&passage.text]
-            .into_iter()
-            .chain(passage.labels.last())
-            .any(|text| says(&tokenize(text), Word::Focus(focus)))
+fn words_in(tokens: &[Token]) -> Vec<Word> {
+    WORDS.scan(tokens).map(|found| *found.meaning).collect()
 }
 
-pub fn calls_itself_usual(passage: &Passage) -> bool {
-    says(&tokenize(&passage.text), Word::Usual)
+fn says(text: &str, word: Word) -> bool {
+    words_in(&tokenize(text)).contains(&word)
 }
 
-/// Its disease is any that the drug works on, as in "Nhiễm khuẩn do chủng nhạy cảm".
-pub fn is_broad(passage: &Passage) -> bool {
-    passage.scope.indications.first().is_some_and(|label| says(&tokenize(label), Word::Broad))
+pub fn names_a_setting(topic: &str) -> bool {
+    says(topic, Word::Setting)
+}
+
+impl Traits {
+    pub fn of<'d>(drug: &'d Drug, passage: &Passage) -> &'d Self {
+        static NONE: LazyLock<Traits> = LazyLock::new(Traits::default);
+        let passages = &drug.monograph.passages;
+        let all = drug.monograph.clinical.traits.get_or_init(|| passages.iter().map(|_| OnceLock::new()).collect());
+        let place = passages.iter().position(|other| std::ptr::eq(Arc::as_ptr(other), passage));
+        place.and_then(|place| all.get(place)).map_or(&NONE, |own| own.get_or_init(|| Self::read(passage)))
+    }
+
+    fn read(passage: &Passage) -> Self {
+        let (tokens, scope) = (tokenize(&passage.text), &passage.scope);
+        let labels: Vec<_> = passage.labels.iter().map(|label| words_in(&tokenize(label))).collect();
+        let in_text = words_in(&tokens);
+        let says_word = |word: &str| tokens.iter().any(|token| token.is(word));
+        let is_denied =
+            |at: usize| tokens[at.saturating_sub(4)..at].iter().any(|token| token.is_any(&["khong", "tranh", "cam"]));
+        let named = (0..tokens.len()).filter(|at| !is_denied(*at)).filter_map(|at| routes_at(&tokens, at));
+        let named = named.map(|(_, routes)| routes).chain([scope.routes.as_slice()]);
+        // In a list of diseases, one may be "nhiễm khuẩn sau phẫu thuật".
+        let is_a_setting = |label: &String| says(label.split(',').next().unwrap_or(label), Word::Setting);
+        let in_labels = labels.concat();
+        let is_said = |word| in_text.contains(&word) || in_labels.contains(&word);
+        Self {
+            is_broad: scope.indications.first().is_some_and(|label| says(label, Word::Broad)),
+            is_for_a_setting: scope.indications.iter().any(is_a_setting)
+                || (scope.routes == [Route::Other] && is_said(Word::Setting)),
+            is_beside_a_drug: in_labels.contains(&Word::Beside),
+            paces_doses: in_text.contains(&Word::Focus(DoseFocus::Maximum))
+                || quantity::read(&tokens).iter().any(|found| matches!(found.role, Role::Frequency | Role::Interval)),
+            is_weekly: passage.is_servable()
+                && passage.rules.iter().find(|rule| !rule.is_maximum()).is_some_and(Rule::is_weekly)
+                && says_word("tuan")
+                && !says_word("ngay"),
+            routes: named.filter(|routes| routes.len() == 1).flatten().copied().collect(),
+            in_last_label: labels.last().cloned().unwrap_or_default(),
+            in_labels,
+            in_text,
+        }
+    }
+
+    /// Its text or its nearest label speaks of this part of a regimen.
+    pub fn speaks_of(&self, focus: DoseFocus) -> bool {
+        self.in_text.contains(&Word::Focus(focus)) || self.in_last_label.contains(&Word::Focus(focus))
+    }
+
+    pub fn calls_itself_usual(&self) -> bool {
+        self.in_text.contains(&Word::Usual)
+    }
 }
 
 pub fn is_injected(passage: &Passage) -> bool {
     let routes = &passage.scope.routes;
     !routes.is_empty() && routes.iter().all(|route| INJECTIONS.contains(route))
-}
-
-/// It says how often a dose is given, or how many times at most.
-pub fn paces_doses(passage: &Passage) -> bool {
-    let tokens = tokenize(&passage.text);
-    says(&tokens, Word::Focus(DoseFocus::Maximum))
-        || quantity::read(&tokens).iter().any(|found| matches!(found.role, Role::Frequency | Role::Interval))
-}
-
-/// It doses by the week, and says nothing of days.
-pub fn is_weekly(passage: &Passage) -> bool {
-    let says_word = |word: &str| tokenize(&passage.text).iter().any(|token| token.is(word));
-    passage.is_servable()
-        && passage.rules.iter().find(|rule| !rule.is_maximum()).is_some_and(Rule::is_weekly)
-        && says_word("tuan")
-        && !says_word("ngay")
 }
 
 /// A dose that names no route may be for these: injections that the section says the drug is given by.
@@ -85,8 +132,10 @@ pub fn may_be_injected(drug: &Drug, routes: &[Route]) -> bool {
 pub fn is_ordinary(drug: &Drug, routes: &[Route]) -> bool {
     let has_forms = drug.section(Section::Forms).next().is_some();
     let section = if has_forms { Section::Forms } else { Section::Dosage };
-    let has =
-        |word| drug.section(section).any(|p| p.labels.iter().chain([&p.text]).any(|text| says(&tokenize(text), word)));
+    let has = |word| {
+        let mut all = drug.section(section).map(|passage| Traits::of(drug, passage));
+        all.any(|traits| traits.in_text.contains(&word) || traits.in_labels.contains(&word))
+    };
     if has(Word::Oral) {
         routes.contains(&Route::Oral)
     } else if has(Word::Injected) {
@@ -98,14 +147,7 @@ pub fn is_ordinary(drug: &Drug, routes: &[Route]) -> bool {
     }
 }
 
-/// The dosing section names one of these routes, and not as one to avoid.
 fn is_named(drug: &Drug, routes: &[Route]) -> bool {
-    drug.section(Section::Dosage).any(|passage| {
-        let tokens = tokenize(&passage.text);
-        let is_denied =
-            |at: usize| tokens[at.saturating_sub(4)..at].iter().any(|token| token.is_any(&["khong", "tranh", "cam"]));
-        let is_asked = |named: &[Route]| named.len() == 1 && routes.contains(&named[0]);
-        (0..tokens.len()).any(|at| routes_at(&tokens, at).is_some_and(|(_, named)| is_asked(named)) && !is_denied(at))
-            || is_asked(&passage.scope.routes)
-    })
+    let mut named = drug.section(Section::Dosage).flat_map(|passage| &Traits::of(drug, passage).routes);
+    named.any(|route| routes.contains(route))
 }

@@ -8,9 +8,13 @@ use super::label::Kind;
 use super::outline::{Open, Outline};
 use super::pieces::Piece;
 use super::statement::Statement;
+use super::words::Words;
 use crate::formulary::scope::{INJECTIONS, Scope};
 use crate::formulary::source::SourceBlock;
 use crate::vocabulary::{Population, Route, Section};
+
+/// How many sentences apart two bands of one list can be.
+pub const LIST_REACH: usize = 12;
 
 #[derive(Debug, Clone)]
 pub struct Governed {
@@ -20,6 +24,8 @@ pub struct Governed {
     /// The labels in its own text.
     pub own_labels: Vec<String>,
     pub scope: Scope,
+    /// It is a passage by itself, so that it can be shown without the rule before it.
+    pub stands_alone: bool,
 }
 
 /// What earlier sentences of the paragraph said for themselves, and the next may leave unsaid.
@@ -59,22 +65,50 @@ pub fn govern(pieces: &[Piece], blocks: &[SourceBlock]) -> Vec<Governed> {
         unused.clear();
         let is_list_end = !piece.continues && at > 0 && pieces[at - 1].continues;
         let own = carried.complete(statement, is_list_end, all.last().map(|last| &last.scope));
-        let scope = whole_scope(&own, statement, open);
+        let mut scope = whole_scope(&own, statement, open);
+        let is_for_every_band = is_the_lists_limit(pieces, at);
+        if is_for_every_band {
+            let is_a_list = open.iter().any(|open| open.repeats && open.label.scope.age.is_some());
+            (scope.weight, scope.age) = (None, scope.age.filter(|_| !is_a_list));
+        }
+        let is_left = |open: &Open| {
+            let band = &open.label.scope;
+            is_for_every_band && (band.weight.is_some() || (band.age.is_some() && scope.age.is_none()))
+        };
         if !scope.is_special() && !scope.names_children() {
             carried.ordinary = carried.ordinary.max(statement.largest).filter(|_| !statement.has_maximum);
         }
         let shown = |is_own: bool| {
-            let labels = open.iter().filter(|open| (open.piece == at) == is_own && is_true_of(open, &scope));
+            let labels =
+                open.iter().filter(|open| (open.piece == at) == is_own && is_true_of(open, &scope) && !is_left(open));
             let mut texts: Vec<String> =
                 labels.map(|open| open.label.text.clone()).filter(|text| !text.is_empty()).collect();
             texts.dedup();
             texts
         };
-        let (labels, own_labels) = (shown(false), shown(true));
-        all.push(Governed { block: piece.block, range: piece.range.clone(), labels, own_labels, scope });
+        let (mut labels, own_labels) = (shown(false), shown(true));
+        labels.extend(lead_of_the_list(&pieces[..=at], block));
+        let (block, range) = (piece.block, piece.range.clone());
+        all.push(Governed { block, range, labels, own_labels, scope, stands_alone: is_for_every_band });
     }
     all.extend(unused.into_iter().filter_map(|lone| as_text(&pieces[lone])));
     all
+}
+
+/// The words that open the last piece's sentence, when they were too long for a label and lead to its list.
+fn lead_of_the_list(pieces: &[Piece], block: &SourceBlock) -> Option<String> {
+    pieces.last().filter(|piece| piece.continues && block.section == Section::Dosage)?;
+    let first =
+        pieces.iter().rev().take(LIST_REACH).find(|piece| !piece.continues).filter(|it| it.labels.is_empty())?;
+    let (lead, _) = block.text[first.range.clone()].split_once(": ")?;
+    (Words::of(lead).amounts().next().is_none()).then(|| lead.to_owned())
+}
+
+/// A maximum for a disease holds for every band of a list, unless each band has its own.
+fn is_the_lists_limit(pieces: &[Piece], at: usize) -> bool {
+    let is_one = |piece: &Piece| piece.statement.as_ref().is_some_and(|statement| statement.caps_a_disease);
+    let near = &pieces[at.saturating_sub(LIST_REACH)..pieces.len().min(at + LIST_REACH)];
+    is_one(&pieces[at]) && pieces[at].labels.is_empty() && near.iter().filter(|piece| is_one(piece)).count() == 1
 }
 
 fn as_text(piece: &Piece) -> Option<Governed> {
@@ -86,6 +120,7 @@ fn as_text(piece: &Piece) -> Option<Governed> {
         labels: Vec::new(),
         own_labels: Vec::new(),
         scope,
+        stands_alone: false,
     })
 }
 

@@ -50,6 +50,10 @@ pub struct Label {
     pub is_case: bool,
     /// It is what is left of an earlier label without its band.
     pub is_stem: bool,
+    /// It names the first doses of a treatment.
+    pub is_opening: bool,
+    /// It names the doses that a treatment goes on with.
+    pub is_lasting: bool,
 }
 
 impl Label {
@@ -94,6 +98,8 @@ impl Label {
                 || (kind == Kind::Step && words.count() >= SHORT_WORDS),
             is_case: words.cue_at(0, Cue::Case).is_some(),
             is_stem: false,
+            is_opening: words.has_cue(words.all(), Cue::Opening),
+            is_lasting: words.has_cue(words.all(), Cue::Lasting),
         }
     }
 

@@ -131,7 +131,12 @@ fn join(sentences: Vec<Passage>, governed: &[Governed], blocks: &[SourceBlock]) 
     for (sentence, one) in sentences.into_iter().zip(governed) {
         let goes_on = |first: &&Governed| {
             let same_labels = first.labels.iter().chain(&first.own_labels).eq(&one.labels);
-            first.block == one.block && first.range.end <= one.range.start && one.own_labels.is_empty() && same_labels
+            let is_apart = first.stands_alone || one.stands_alone;
+            !is_apart
+                && first.block == one.block
+                && first.range.end <= one.range.start
+                && one.own_labels.is_empty()
+                && same_labels
         };
         match (open.filter(goes_on), passages.last_mut().filter(|last| is_alike(last, &sentence))) {
             (Some(first), Some(last)) => {

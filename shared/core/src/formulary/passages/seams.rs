@@ -2,17 +2,15 @@
 
 use rust_decimal::Decimal;
 
+use super::governed::LIST_REACH;
 use crate::formulary::scope::{Band, Edge};
 use crate::formulary::{Passage, Scope};
-
-/// How many sentences apart two bands of one list can be.
-const REACH: usize = 12;
 
 pub fn close(sentences: &mut [Passage]) {
     let before: Vec<Scope> = sentences.iter().map(|sentence| sentence.scope.clone()).collect();
     for (at, sentence) in sentences.iter_mut().enumerate() {
         let scope = &mut sentence.scope;
-        let near = &before[at.saturating_sub(REACH)..before.len().min(at + REACH)];
+        let near = &before[at.saturating_sub(LIST_REACH)..before.len().min(at + LIST_REACH)];
         let own = &before[at];
         let siblings =
             || near.iter().filter(|other| other.indications == own.indications && other.routes == own.routes);

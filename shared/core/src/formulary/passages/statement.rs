@@ -8,6 +8,7 @@ use super::label::{Kind, Label};
 use super::words::{Cue, Words};
 use crate::formulary::Scope;
 use crate::formulary::scope::mention::{Mention, What};
+use crate::formulary::search::terms::{TermKind, term_at};
 use crate::formulary::source::SourceBlock;
 use crate::quantity::{Bound, Role};
 use crate::vocabulary::{Population, Route, Section};
@@ -32,6 +33,10 @@ pub struct Statement {
     pub per_body: bool,
     pub only_maximum: bool,
     pub has_maximum: bool,
+    /// It is a maximum for patients who have some other disease.
+    pub caps_a_disease: bool,
+    /// An indication's whole paragraph, in lower case.
+    pub indication: Option<String>,
     /// It is an interaction that speaks of a drug's effect.
     pub on_effect: bool,
     /// It is an interaction, and announces no list of its own.
@@ -44,7 +49,8 @@ impl Statement {
     pub fn read(block: &SourceBlock, range: Range<usize>) -> Self {
         if !matches!(block.section, Section::Dosage | Section::Overdose) {
             if block.section != Section::Interactions {
-                return Self::default();
+                let is_first = block.section == Section::Indications && !block.text[..range.start].contains('.');
+                return Self { indication: is_first.then(|| block.text.to_lowercase()), ..Self::default() };
             }
             let text = &block.text[range];
             let words = Words::of(text);
@@ -103,7 +109,13 @@ impl Statement {
             scope.giving = words.cue_at(0, Cue::Preparing).is_some();
             scope.indications = uses(block, &range, &words, first);
         }
+        let only_maximum = first.is_some() && amounts.iter().all(|amount| amount.bound == Bound::Maximum);
         Self {
+            caps_a_disease: only_maximum
+                && !scope.has_body_band()
+                && scope.indications.is_empty()
+                && (scope.states().next().is_some() || names_another_disease(&words)),
+            indication: None,
             scope,
             late_routes: if is_dosing { routes(true) } else { Vec::new() },
             addressed: bound.first().is_some_and(|mention| words.opens(mention)),
@@ -119,9 +131,16 @@ impl Statement {
                 .filter_map(|amount| Some(amount.base_value()?.high))
                 .max(),
             per_body: amounts.first().is_some_and(|amount| amount.basis.body.is_some()),
-            only_maximum: first.is_some() && amounts.iter().all(|amount| amount.bound == Bound::Maximum),
+            only_maximum,
         }
     }
+}
+
+/// "Ở người nghiện rượu", but not "để trị viêm khớp".
+fn names_another_disease(words: &Words) -> bool {
+    let is_a_disease =
+        |at: usize| term_at(&words.tokens, at).is_some_and(|term| term.meaning.kind == TermKind::Condition);
+    words.all().filter_map(|at| words.cue_at(at, Cue::Patient)).any(is_a_disease)
 }
 
 /// "Dùng liều người lớn", with no amount, is said of someone else.

@@ -242,3 +242,38 @@ fn drops_do_not_stand_under_the_disease_of_the_injection_before_them() {
     let drug = dosing("*Trẻ em:*\n*Áp xe não:*\nTiêm bắp: 3 mg/kg.\nThuốc nhỏ mắt: Chọn lọ 0,5%.");
     assert!(saying(&drug, "0,5%").labels.is_empty());
 }
+
+#[test]
+fn a_maximum_for_a_disease_leaves_its_band_unless_each_band_has_one() {
+    let limit = "Không quá 70 mg/ngày ở người nghiện rượu.";
+    let drug = dosing(&format!("Người lớn: Trên 45 kg: 90 mg/ngày. Dưới 45 kg: 2 mg/kg/ngày. {limit}"));
+    let passage = saying(&drug, "70 mg");
+    assert_eq!((passage.text.as_str(), passage.scope.weight), (limit, None));
+    assert_eq!(passage.labels, ["Người lớn"]);
+
+    let each = "Trên 45 kg: 90 mg/ngày. Không quá 80 mg/ngày ở người nghiện rượu. Dưới 45 kg: 2 mg/kg/ngày.";
+    assert!(saying(&dosing(&format!("Người lớn: {each} {limit}")), "70 mg").scope.weight.is_some());
+}
+
+#[test]
+fn a_use_in_a_paragraphs_tail_does_not_head_the_next_paragraphs_rare_route() {
+    let drug = dosing("Lậu: Tiêm bắp 9 mg. Ho gà: Tiêm bắp 7 mg.\nTiêm trong não thất: 2 mg/ngày.");
+    assert!(saying(&drug, "2 mg").scope.indications.is_empty());
+}
+
+#[test]
+fn a_disease_heads_the_indications_that_repeat_it_and_no_later_one() {
+    let drug = monograph(blocks(Section::Indications, "Ho gà:\nPhòng ho gà ở trẻ.\nTrị ho gà nặng.\nTrị bệnh lậu."));
+    assert_eq!(saying(&drug, "nặng").labels, ["Ho gà"]);
+    assert!(saying(&drug, "lậu").labels.is_empty());
+    let drug = monograph(blocks(Section::Indications, "Nhiễm khuẩn:\nViêm tai.\nViêm xoang."));
+    assert_eq!(saying(&drug, "xoang").labels, ["Nhiễm khuẩn"]);
+}
+
+#[test]
+fn each_band_of_a_list_keeps_the_long_words_that_lead_to_it() {
+    let lead = "Khi phải tiêm trong tủy sống cho một người bệnh đã thất bại với mọi cách chữa khác thì thầy thuốc chuyên \
+        khoa cân nhắc kỹ rồi chọn một trong các mức";
+    let drug = dosing(&format!("{lead}: trẻ dưới 5 tháng tuổi: 4 mg; 2 tuổi: 9 mg."));
+    assert_eq!(saying(&drug, "9 mg").labels, [lead]);
+}

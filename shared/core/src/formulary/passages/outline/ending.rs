@@ -44,6 +44,33 @@ impl Outline<'_> {
         });
     }
 
+    /// Ends the labels that `label` can't stand under, whatever else it takes over from.
+    pub(super) fn end_before(&mut self, label: &Label) {
+        let turns_to_a_rare_route =
+            label.kind == Kind::Route && label.opens_paragraph && label.scope.routes == [Route::Other];
+        let is_over = |open: &Open| match open.label.kind {
+            // A use that is only the tail of another's paragraph does not go on into a spinal injection's.
+            Kind::Topic => {
+                turns_to_a_rare_route
+                    && open.has_amounts
+                    && !open.label.alone
+                    && !self.pieces[open.piece].opens_paragraph
+            }
+            Kind::Step => {
+                let is_next_stage = label.kind == Kind::Step && label.is_lasting && !label.is_opening;
+                is_next_stage
+                    && open.has_amounts
+                    && open.label.is_opening
+                    && !open.label.is_lasting
+                    && open.label.is_lead_in
+            }
+            _ => false,
+        };
+        if let Some(place) = self.open.iter().position(is_over) {
+            self.open.truncate(place);
+        }
+    }
+
     fn reaches_paragraph(&self, top: &Open, statement: &Statement) -> bool {
         let (label, own) = (&top.label, &statement.scope);
         let is_in_list = label.scope.has_body_band() && (top.repeats || !own.populations.is_empty());

@@ -37,7 +37,9 @@ pub struct Open {
     /// A sub-label came before any text of its own.
     lists_items: bool,
     /// It took over from one of its kind.
-    repeats: bool,
+    pub repeats: bool,
+    /// Every paragraph under it has said its words again.
+    is_echoed: bool,
 }
 
 pub struct Outline<'p> {
@@ -109,6 +111,7 @@ impl<'p> Outline<'p> {
             has_sublabels: false,
             lists_items: false,
             repeats,
+            is_echoed: true,
         });
     }
 
@@ -119,6 +122,7 @@ impl<'p> Outline<'p> {
     }
 
     fn add(&mut self, label: &Label) {
+        self.end_before(label);
         let fresh = self.open.last().filter(|top| top.fresh && top.label.kind != Kind::Part).map(|top| &top.label);
         let label = self.in_context(label, fresh);
         if self.piece().in_row && label.opens_paragraph {

@@ -25,10 +25,28 @@ impl Outline<'_> {
             self.pop_while(|_, top| {
                 is_other && top.label.words <= 5 && top.label.kind == Kind::Topic && top.label.text.contains(EFFECT)
             });
+            self.end_echoed_heading();
         }
         for label in &piece.labels {
             self.make_room_for(label);
             self.push(label.clone(), self.at, false);
+        }
+    }
+
+    /// A disease heads the indications that name it again, and not the first one after them that does not.
+    fn end_echoed_heading(&mut self) {
+        let piece = self.piece();
+        let Some(indication) = piece.statement.as_ref().and_then(|statement| statement.indication.as_ref()) else {
+            return;
+        };
+        let Some(top) = self.open.last_mut().filter(|top| top.label.alone && top.label.kind == Kind::Topic) else {
+            return;
+        };
+        let echoes = indication.contains(&top.label.text.to_lowercase());
+        if !echoes && top.is_echoed && !top.fresh {
+            self.open.pop();
+        } else {
+            top.is_echoed &= echoes;
         }
     }
 
