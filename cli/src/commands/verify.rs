@@ -8,12 +8,14 @@ use duocthu_adapters::Settings;
 use duocthu_core::answer::verify::{Statement, Verdict};
 use duocthu_core::model::Session;
 use duocthu_core::vocabulary::Section;
+use futures_util::{StreamExt, stream};
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::{Global, Outcome, input, output};
 
 const MOST_BYTES: u64 = 16 << 20;
+const JUDGED_AT_ONCE: usize = 4;
 const PROSE_NOT_JUDGED: &str = "No model is set, so prose was not judged. Code compares figures, names, negations and \
     some opposites; a false statement in the book's own words can pass. Read the page, or set --model.";
 
@@ -38,19 +40,22 @@ pub async fn run(args: Args, global: &Global) -> anyhow::Result<Outcome> {
     let statements = parse(&input::whole(&args.file, MOST_BYTES)?).with_context(|| args.file.display().to_string())?;
     let (formulary, models) = (global.formulary()?, args.settings.models().await?);
     let (mut supported, with_judge) = (0, models.is_some());
-    for (id, statement) in &statements {
+    let checks = stream::iter(&statements).map(async |(id, statement)| {
         let deadline = Instant::now() + args.settings.budget_ms;
         let session = models.as_ref().map(|models| Session::new(models, deadline, &|_| ()));
-        let verdict = statement.verify(&formulary, session.as_ref()).await?;
+        let verdict = statement.verify(&formulary, session.as_ref()).await;
+        (id, verdict, session.map(|session| session.trace().faults).unwrap_or_default())
+    });
+    let mut checks = checks.buffered(JUDGED_AT_ONCE);
+    while let Some((id, verdict, faults)) = checks.next().await {
+        let verdict = verdict?;
         supported += usize::from(verdict.supported);
         if global.json {
             output::json(&Line { id, verdict: &verdict, with_judge })?;
         } else {
             output::line(&describe(id, &verdict, with_judge))?;
         }
-        for fault in session.iter().flat_map(|session| session.trace().faults) {
-            output::note(&fault);
-        }
+        faults.iter().for_each(|fault| output::note(fault));
     }
     let by = if with_judge { "code and the judge" } else { "code alone" };
     output::note(&format!("{supported} of {} supported, checked by {by}", statements.len()));

@@ -237,3 +237,19 @@ fn with_a_model_set_the_judge_has_a_say() {
     let output = rig.run(&["verify", "-"], &statement(1, "zentamol", "Không dùng khi bị hen.").to_string());
     assert!(String::from_utf8_lossy(&output.stdout).contains("unsupported_claim"));
 }
+
+/// The first call is accepted only if the second arrives while it waits.
+#[test]
+fn statements_are_judged_side_by_side_and_reported_in_order() {
+    let (arrived, arrival) = std::sync::mpsc::channel();
+    let arrival = std::sync::Mutex::new(arrival);
+    let rig = Rig::playing(move |call| {
+        let wait = || arrival.lock().unwrap().recv_timeout(std::time::Duration::from_secs(20)).is_ok();
+        let accepts = if call.earlier == 0 { tokio::task::block_in_place(wait) } else { arrived.send(()).is_ok() };
+        Move::Say(writer::verdicts(&call.data, accepts))
+    });
+    let lines = [1, 2].map(|id| statement(id, "zentamol", "Không dùng khi bị hen.").to_string());
+    let output = rig.run(&["verify", "-"], &lines.join("\n"));
+    assert_eq!(String::from_utf8_lossy(&output.stdout), "supported  1\nsupported  2\n");
+    assert_eq!(rig.server.tasks(), ["judge", "judge"]);
+}
