@@ -22,6 +22,7 @@ CONVERSATIONS = 50
 BUDGET_MS = 5000
 MOST_GROWTH = 1.15
 DRUGS = ("paracetamol", "ibuprofen", "clarithromycin", "ceftriaxon", "omeprazol")
+OUTAGES = ("provider_unavailable", "request_budget_exhausted", "memory_unavailable", "semantic_search_unavailable")
 # Each phase is a service, what it does, and its share of the turns. The whole round is played twice.
 ROUND = [
     phase
@@ -102,13 +103,22 @@ class Soak:
             if reply["context"]["weight_kg"] not in (None, weight) or not is_its_own:
                 self.faults.append(f"conversation {number} got {reply['drugs']} and {reply['context']}")
 
+    def has_recovered(self) -> bool:
+        """Each service serves a turn again, once it has worked off its queue."""
+        for _ in range(30):
+            replies = [call(f"{self.url}/v1/chat", {"message": it}) for it in ("chống chỉ định của ibuprofen", "thuốc nào chữa đau khớp")]
+            if replies[0]["generated"] and not any(notice["code"] in OUTAGES for reply in replies for notice in reply["notices"]):
+                return True
+            time.sleep(1)
+        return False
+
     def verdict(self) -> list[str]:
         halfway, last = self.megabytes
         print(f"{self.turns} turns; slowest {self.slowest:.0f} ms of {BUDGET_MS}; {halfway:.1f} MB halfway, {last:.1f} MB at the end")
         print(dict(self.seen.most_common()))
-        outages = ("provider_unavailable", "request_budget_exhausted", "memory_unavailable", "semantic_search_unavailable")
-        faults = self.faults + [f"no turn showed {outage}" for outage in outages if not self.seen[outage]]
+        faults = self.faults + [f"no turn showed {outage}" for outage in OUTAGES if not self.seen[outage]]
         faults += ["a reply came after its budget"] * (self.slowest > BUDGET_MS)
+        faults += ["a service was not used again after it came back"] * (not self.has_recovered())
         return faults + ["memory grew"] * (last > MOST_GROWTH * halfway)
 
 
