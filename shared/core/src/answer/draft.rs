@@ -112,6 +112,10 @@ impl Draft {
             self.lacks_pages = true;
             return None;
         };
+        // With no title of its own it would be read under the labels of the quote above.
+        let follows_labels =
+            self.blocks.last().is_some_and(|last| !last.title.is_empty() && !last.citations.is_empty());
+        let title = if title.is_empty() && follows_labels { passage.section.title().to_owned() } else { title };
         let index = self.cite_named(drug, passage);
         let (kind, words) = match passage.quarantine {
             Some(why) => (BlockKind::Quarantine, wording::quarantined(why, pages)),

@@ -54,6 +54,8 @@ pub struct Label {
     pub is_opening: bool,
     /// It names the doses that a treatment goes on with.
     pub is_lasting: bool,
+    /// It heads a list of routes: "Đường dùng khác".
+    pub lists_routes: bool,
 }
 
 impl Label {
@@ -100,6 +102,7 @@ impl Label {
             is_stem: false,
             is_opening: words.has_cue(words.all(), Cue::Opening),
             is_lasting: words.has_cue(words.all(), Cue::Lasting),
+            lists_routes: is_whole(Cue::Routes),
         }
     }
 

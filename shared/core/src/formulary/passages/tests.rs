@@ -277,3 +277,20 @@ fn each_band_of_a_list_keeps_the_long_words_that_lead_to_it() {
     let drug = dosing(&format!("{lead}: trẻ dưới 5 tháng tuổi: 4 mg; 2 tuổi: 9 mg."));
     assert_eq!(saying(&drug, "9 mg").labels, [lead]);
 }
+
+#[test]
+fn a_heading_over_plain_items_ends_at_the_next_in_its_own_print() {
+    let text = "*Tránh phối hợp:*\nThuốc A: Gây ngủ.\nThuốc B: Gây nôn.\n*Thuốc làm tăng hấp thu:* Thuốc C.";
+    let drug = monograph(blocks(Section::Interactions, text));
+    assert_eq!(saying(&drug, "Gây nôn").labels, ["Tránh phối hợp"]);
+    assert!(saying(&drug, "Thuốc C").labels.is_empty());
+    let drug = monograph(blocks(Section::Interactions, "*Tránh phối hợp:*\n*Thuốc A:* Gây ngủ.\n*Thuốc B:* Gây nôn."));
+    assert_eq!(saying(&drug, "Gây nôn").labels, ["Tránh phối hợp"]);
+}
+
+#[test]
+fn a_list_of_routes_ends_before_general_advice() {
+    let drug = dosing("*Đường dùng khác:*\nNhỏ mắt: Lắc kỹ lọ.\nCần đo creatinin mỗi tuần.");
+    assert_eq!(saying(&drug, "Lắc kỹ").labels, ["Đường dùng khác"]);
+    assert!(saying(&drug, "creatinin").labels.is_empty());
+}

@@ -31,6 +31,7 @@ pub enum Cue {
     Case,
     Local,
     Announcing,
+    Routes,
 }
 
 static CUES: LazyLock<Phrases<Cue>> = LazyLock::new(|| {
@@ -57,6 +58,7 @@ static CUES: LazyLock<Phrases<Cue>> = LazyLock::new(|| {
             "case" => Cue::Case,
             "local" => Cue::Local,
             "announcing" => Cue::Announcing,
+            "routes" => Cue::Routes,
             _ => return None,
         })
     })

@@ -5,6 +5,7 @@
 use super::sibling::is_finer_state;
 use super::{Open, Outline, shares_measure};
 use crate::formulary::passages::label::{Kind, Label};
+use crate::formulary::passages::pieces::Piece;
 use crate::formulary::passages::statement::Statement;
 use crate::vocabulary::Route;
 
@@ -42,6 +43,20 @@ impl Outline<'_> {
             };
             is_left && !top.label.alone
         });
+    }
+
+    /// "Đường dùng khác" is over where the text leaves the routes, unless an amount is still to come under it.
+    pub(super) fn end_list_of_routes(&mut self) {
+        let list = self.open.iter().position(|open| open.label.lists_routes && !open.fresh);
+        let Some(list) = list.filter(|_| self.piece().opens_paragraph) else { return };
+        let is_on_a_route = |piece: &Piece| {
+            piece.labels.iter().any(|label| !label.scope.routes.is_empty())
+                || piece.statement.as_ref().is_some_and(|it| it.has_amount || !it.scope.routes.is_empty())
+        };
+        let is_a_heading = |piece: &Piece| piece.labels.iter().any(|label| label.alone || label.kind == Kind::Part);
+        if !is_a_heading(self.piece()) && !self.ahead().take_while(|piece| !is_a_heading(piece)).any(is_on_a_route) {
+            self.open.truncate(list);
+        }
     }
 
     /// Ends the labels that `label` can't stand under, whatever else it takes over from.

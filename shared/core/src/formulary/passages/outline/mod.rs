@@ -36,6 +36,8 @@ pub struct Open {
     has_sublabels: bool,
     /// A sub-label came before any text of its own.
     lists_items: bool,
+    /// That sub-label was in plain print.
+    lists_plain_items: bool,
     /// It took over from one of its kind.
     pub repeats: bool,
     /// Every paragraph under it has said its words again.
@@ -61,6 +63,9 @@ impl<'p> Outline<'p> {
     pub fn step(&mut self, at: usize, is_dosing: bool) -> &[Open] {
         self.at = at;
         let piece = self.piece();
+        if is_dosing {
+            self.end_list_of_routes();
+        }
         if !is_dosing {
             self.add_subjects();
         } else if let Some(statement) = piece.statement.as_ref().filter(|_| piece.labels.is_empty()) {
@@ -94,6 +99,7 @@ impl<'p> Outline<'p> {
     fn push(&mut self, label: Label, piece: usize, repeats: bool) {
         self.open.truncate(MOST_LABELS - 1);
         for open in &mut self.open {
+            open.lists_plain_items |= !open.has_sublabels && !open.has_text && !label.emphasised;
             open.has_sublabels = true;
             open.lists_items |= !open.has_text;
             if !self.nested.contains(&(open.label.kind, label.kind)) {
@@ -110,6 +116,7 @@ impl<'p> Outline<'p> {
             has_ban: false,
             has_sublabels: false,
             lists_items: false,
+            lists_plain_items: false,
             repeats,
             is_echoed: true,
         });

@@ -69,7 +69,11 @@ impl Outline<'_> {
         } else {
             self.pop_while(|_, top| is_in_line(top));
             let is_peer = |open: &Open| {
-                open.label.kind != Kind::Part && !open.fresh && (label.alone || label.rank() >= open.label.rank())
+                // Printed like the heading and unlike its items, it is the next heading, though its text runs on.
+                let is_next_heading =
+                    label.opens_paragraph && label.emphasised && open.label.emphasised && open.lists_plain_items;
+                let is_as_high = label.alone || label.rank() >= open.label.rank() || is_next_heading;
+                open.label.kind != Kind::Part && !open.fresh && is_as_high
             };
             let alike = self.open.iter().rposition(|open| is_peer(open) && open.label.emphasised == label.emphasised);
             // An item in italics does not end a plain heading that has only had items.
