@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod answers;
+mod fitting_rules;
 mod inheritance;
 mod memory;
 mod public_questions;

@@ -11,13 +11,13 @@ static BOOK: LazyLock<Arc<Formulary>> = LazyLock::new(|| {
     Arc::new(duocthu_ingest::from_paths(&[root.join("data/book")], &[], None).unwrap())
 });
 
-fn of_the_book(message: &str) -> Reply {
+pub fn of_the_book(message: &str) -> Reply {
     talk_to(&Agent::new(Arc::clone(&BOOK), Ports::default(), Settings::default()), &[message])
 }
 
 /// The reply holds `shown` in this order, and none of `hidden`.
 #[track_caller]
-fn check(reply: &Reply, shown: &[&str], hidden: &[&str]) {
+pub fn check(reply: &Reply, shown: &[&str], hidden: &[&str]) {
     let text = text(reply);
     let places: Vec<_> = shown.iter().map(|words| text.find(words)).collect();
     assert!(places.iter().all(Option::is_some) && places.is_sorted(), "{shown:?} in {text}");

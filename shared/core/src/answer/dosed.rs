@@ -8,7 +8,7 @@ use crate::clinical::cautions::{self, Caution};
 use crate::clinical::dose;
 use crate::formulary::search::Query;
 use crate::formulary::{Drug, PackError};
-use crate::reply::Reason;
+use crate::reply::{BlockKind, Reason};
 use crate::understand::{Frame, StrengthBasis};
 use crate::vocabulary::{Population, Section};
 use crate::wording::lookup as say;
@@ -21,6 +21,10 @@ pub fn answer(draft: &mut Draft, search: &Search) -> Result<Result<(), Question>
     let (bans, cares) = suitability::cautions(sources.formulary, drug, frame)?;
     suitability::quote_cautions(draft, drug, &bans);
     let typed = Comparison::of(drug, frame);
+    // A list of contraindications does not say which of this patient's facts it is quoted for.
+    if let Some(ban) = bans.iter().find(|ban| ban.passage.section == Section::Contraindications) {
+        draft.push(BlockKind::Warning, "", say::before_any_dose(&ban.about), Vec::new());
+    }
     typed.iter().for_each(|typed| typed.write(draft, !bans.is_empty()));
     if frame.wants_a_duration && hits.is_empty() {
         hits = search.durations();
@@ -58,11 +62,17 @@ fn for_the_rules(drug: &Drug, frame: &Frame, typed: Option<&Comparison>, warned:
     };
     let mut rest = Frame { topic: Query::without_points(&frame.topic), ..frame.clone() };
     if !warned.is_empty() {
+        // They pick no rule, but the dosing section may have a limit for them.
+        let diseases = cautions::diseases_in(&rest.topic).into_iter().filter(|disease| is_warned_of(disease));
+        rest.patient.conditions.extend(diseases.map(str::to_owned));
         rest.topic = cautions::without_diseases(&rest.topic, is_warned_of);
     }
     if let Some(typed) = typed {
         if !dose::names_a_disease(&rest.topic) {
             rest.topic.clear();
+        }
+        if typed.is_once_a_day() {
+            dose::ask_once_a_day(drug, &mut rest);
         }
         rest.strength = rest.strength.filter(|strength| strength.per != StrengthBasis::Piece);
         rest.patient.named.extend((typed.is_grave() && typed.assumes_an_adult()).then_some(Population::Adult));

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::narrow::Search;
 use super::{Draft, sections};
 use crate::clinical::cautions::{self, Caution};
+use crate::clinical::dose;
 use crate::formulary::search::{Hit, Query};
 use crate::formulary::{Drug, Formulary, PackError};
 use crate::reply::{BlockKind, FindingKind, QuickReply};
@@ -86,6 +87,11 @@ pub fn answer(draft: &mut Draft, search: &Search) -> Result<(), PackError> {
             draft.heading(say::heading(&drug.named, say::FOR_THIS_PATIENT));
         }
         quote_cautions(draft, drug, &cares);
+    }
+    for limit in dose::disease_limits(drug, patient) {
+        if !draft.shows(limit, &limit.text) {
+            draft.quote_from(BlockKind::Warning, drug, limit, &limit.text);
+        }
     }
     let mut hits = on_the_topic(search);
     if bans.is_empty() && cares.is_empty() {

@@ -64,13 +64,23 @@ impl<'a> Comparison<'a> {
                 None => by_own = by_all,
             }
         }
-        self.highest = by_own.is_empty().then(|| highest_dose(&own, &patient, prescribed)).flatten();
+        // Being within this route's doses is no comfort to a patient whom the book limits by another.
+        let is_by_another_route = |limit: &Arc<Passage>| {
+            let (named, given) = (&limit.scope.routes, &prescribed.routes);
+            !named.is_empty() && !given.is_empty() && !named.iter().any(|route| given.contains(route))
+        };
+        let is_limited = dose::disease_limits(self.drug, &patient).any(is_by_another_route);
+        self.highest = (by_own.is_empty() && !is_limited).then(|| highest_dose(&own, &patient, prescribed)).flatten();
         self.checks = by_own;
     }
 
     /// It is too much, or too often.
     pub fn is_grave(&self) -> bool {
         self.checks.iter().any(is_grave)
+    }
+
+    pub fn is_once_a_day(&self) -> bool {
+        self.prescribed.as_ref().is_some_and(|dose| dose.single.is_some() && dose.single == dose.daily)
     }
 
     /// The dose was held to an adult's limits, for want of an age.

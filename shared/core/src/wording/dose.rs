@@ -16,6 +16,12 @@ pub const UNADJUSTED_FOLLOWS: &str = "Liều thông thường, chưa chỉnh the
 pub const UNADJUSTED_SUM: &str = "Tính theo liều khi thận bình thường, CHƯA chỉnh cho người bệnh này";
 pub const NO_SUMS: &str = "Tôi không tính theo cân nặng, vì các liều dưới đây có thể không dành cho trường hợp này.";
 pub const BESIDE_ANOTHER_DRUG: &str = "Chỉ khi dùng cùng thuốc nêu dưới đây:";
+pub const LIMIT_BY_ANOTHER_ROUTE: &str = "Sách ghi giới hạn sau cho tình trạng của người bệnh này ở một đường dùng khác. \
+    Liều của đường dùng đang hỏi, ở bên dưới, chưa tính đến tình trạng đó.";
+pub const ADJUSTS_ANOTHER_REGIMEN: &str =
+    "Cách chỉnh mà sách ghi cho liều thông thường không phải là cách chỉnh của phác đồ 1 liều/ngày.";
+pub const NO_GESTATION_BAND: &str = "Có đường dùng mà sách không nêu liều cho tuổi thai này. Không dùng liều của tuổi thai \
+    khác hay liều chung cho trẻ sơ sinh; hãy đối chiếu tài liệu sơ sinh.";
 pub const WEEKLY: &str = "Chú ý: liều cho trường hợp này tính theo TUẦN, không phải liều dùng hằng ngày.";
 pub const NO_MAXIMUM: &str =
     "Các đoạn phù hợp trong mục liều không ghi rõ liều tối đa. Dưới đây là các mức liều có nêu.";

@@ -109,3 +109,10 @@ pub fn trimester(weeks: Decimal) -> &'static str {
 pub fn has_a_ban(drug: &DrugRef, about: &str) -> String {
     format!("Lưu ý: chuyên luận {} có chống chỉ định hoặc giới hạn liên quan đến {about}.", drug.name)
 }
+
+pub fn before_any_dose(about: &str) -> String {
+    format!(
+        "Chống chỉ định trên có thể áp dụng cho người bệnh này ({about}). Hãy xét điều đó trước: sách có nêu liều không có \
+         nghĩa là người bệnh này dùng được thuốc."
+    )
+}

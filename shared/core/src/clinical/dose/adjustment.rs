@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
+use super::goes_by;
 use super::selection::{Gap, Passages, Selection, has, is_general};
 use super::topic::Topic;
 use crate::clinical::cautions;
 use crate::clinical::rule::Rule;
 use crate::formulary::search::Query;
-use crate::formulary::{Fit, Passage, Scope};
+use crate::formulary::{Drug, Fit, Passage, Scope};
 use crate::patient::Patient;
 use crate::understand::{DoseFocus, Frame};
-use crate::vocabulary::Population;
+use crate::vocabulary::{Population, Section};
 
 impl<'d> Selection<'d> {
     pub(super) fn adjust(
@@ -47,12 +48,17 @@ impl<'d> Selection<'d> {
                 || self.rules.iter().any(|rule| rule.scope.indications == scope.indications);
             let is_asked = topic.names_a_disease() && topic.names(passage) && !self.by_topic;
             if (scope.ban && is_for_patient && (is_beside || scope.is_special()))
-                || self.caps_a_disease(passage, patient)
+                || caps_a_disease(self.drug, passage, patient)
             {
                 limits.push(passage);
             } else if scope.is_special() && (is_for_patient || wants_all || is_asked) {
                 adjustments.push(passage);
             }
+        }
+        if !limits.iter().any(|limit| caps_a_disease(self.drug, limit, patient)) {
+            // The book may print a disease's limit under one route alone.
+            let is_elsewhere = |passage: &&Arc<Passage>| !goes_by(passage, &frame.routes) && !is_off_topic(passage);
+            self.limits_by_other_routes = disease_limits(self.drug, patient).filter(is_elsewhere).collect();
         }
         let is_exact = |scope: &Scope| (scope.clearance.is_some() || scope.dialysis) && scope.fits(patient) == Fit::Yes;
         adjustments.sort_by_key(|p| {
@@ -94,12 +100,16 @@ impl<'d> Selection<'d> {
         }
         (self.limits, self.adjustments) = (limits, adjustments);
     }
+}
 
-    /// It is nothing but a maximum, for a disease that the patient has beside the one being treated.
-    fn caps_a_disease(&self, passage: &Passage, patient: &Patient) -> bool {
-        let names = |disease: &String| {
-            Query::new(disease).phrase_in(&passage.text) && !cautions::is_treated(self.drug, disease)
-        };
-        !passage.rules.is_empty() && passage.rules.iter().all(Rule::is_maximum) && patient.conditions.iter().any(names)
-    }
+/// The maxima, by any route, for the diseases that the patient has beside the one being treated.
+pub fn disease_limits<'d>(drug: &'d Drug, patient: &Patient) -> impl Iterator<Item = &'d Arc<Passage>> {
+    drug.section(Section::Dosage)
+        .filter(move |passage| caps_a_disease(drug, passage, patient) && passage.scope.fits(patient) != Fit::No)
+}
+
+/// It is nothing but such a maximum.
+fn caps_a_disease(drug: &Drug, passage: &Passage, patient: &Patient) -> bool {
+    let names = |disease: &String| Query::new(disease).phrase_in(&passage.text) && !cautions::is_treated(drug, disease);
+    !passage.rules.is_empty() && passage.rules.iter().all(Rule::is_maximum) && patient.conditions.iter().any(names)
 }

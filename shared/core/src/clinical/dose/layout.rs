@@ -38,6 +38,12 @@ pub fn write(draft: &mut Draft, drug: &Drug, frame: &Frame, selection: &Selectio
     for passage in &selection.limits {
         page.draft.quote(BlockKind::Warning, drug, passage);
     }
+    if !selection.limits_by_other_routes.is_empty() && !selection.rules.is_empty() {
+        page.draft.note(wording::LIMIT_BY_ANOTHER_ROUTE);
+        for passage in &selection.limits_by_other_routes {
+            page.draft.quote(BlockKind::Warning, drug, passage);
+        }
+    }
     kidney::show(page.draft, &frame.patient);
     selection.gaps.iter().for_each(|gap| page.gap(*gap, selection));
     if selection.is_doubtful && frame.patient.weight_kg.is_some() && selection.rules.iter().any(|rule| is_by_body(rule))
@@ -111,6 +117,19 @@ fn is_for_an_unnamed_drug(drug: &Drug, passage: &Passage, frame: &Frame) -> bool
     Traits::of(drug, passage).is_beside_a_drug && !names.any(|name| fold(&passage.label_path()).contains(&fold(name)))
 }
 
+/// It gives the route of the rules under it.
+fn leads(passage: &Passage, rule: &Passage) -> bool {
+    !passage.scope.routes.is_empty()
+        && rule.labels.len() > passage.labels.len()
+        && rule.labels.starts_with(&passage.labels)
+}
+
+/// Shown without its own rules, it would be read as the way to give the rule above it.
+fn opens_a_regimen(drug: &Drug, passage: &Arc<Passage>) -> bool {
+    let next = || drug.section(Section::Dosage).skip_while(|other| !Arc::ptr_eq(other, passage)).nth(1);
+    !passage.scope.routes.is_empty() && next().is_some_and(|next| is_rule(next) && leads(passage, next))
+}
+
 fn is_unlabelled(passage: &Passage) -> bool {
     kind_of(passage) == BlockKind::Dose && passage.scope.age_groups().next().is_none()
 }
@@ -155,6 +174,8 @@ impl<'d> Page<'_, 'd> {
             Gap::Newborn => wording::NO_NEWBORN_RULE.to_owned(),
             Gap::Maximum => wording::NO_MAXIMUM.to_owned(),
             Gap::Adjustment(state) => wording::no_adjustment(state),
+            Gap::Gestation => wording::NO_GESTATION_BAND.to_owned(),
+            Gap::Regimen => wording::ADJUSTS_ANOTHER_REGIMEN.to_owned(),
             Gap::RenalBand => wording::NO_RENAL_BAND.to_owned(),
         });
     }
@@ -167,14 +188,11 @@ impl<'d> Page<'_, 'd> {
             let is_prose = !is_rule(other) && !other.scope.is_special() && other.text.len() <= BESIDE;
             is_prose && other.scope.indications == rule.scope.indications && has(self.rest.iter().copied(), other)
         };
-        let leads = |other: &&Arc<Passage>| {
-            !other.scope.routes.is_empty()
-                && rule.labels.len() > other.labels.len()
-                && rule.labels.starts_with(&other.labels)
-        };
-        let before = all[..at].last().filter(is_beside).filter(leads);
+        let before = all[..at].iter().rfind(|other| other.labels != rule.labels);
+        let before = before.filter(is_beside).filter(|other| leads(other, rule));
         let after = all.get(at + 1).filter(is_beside).filter(|other| {
             other.scope.giving == rule.scope.giving
+                && !opens_a_regimen(self.drug, other)
                 && (other.labels.starts_with(&rule.labels) || !other.scope.indications.is_empty())
         });
         before.into_iter().chain([rule]).chain(after).for_each(|passage| self.quote(passage));
@@ -218,7 +236,12 @@ impl<'d> Page<'_, 'd> {
             let is_all = selection.rules.is_empty() && (is_for_child || is_by_route || has_no_amounts);
             !is_rule(passage)
                 && !scope.is_special()
-                && (is_all || (is_narrow && is_named && is_under_rule && !scope.giving))
+                && (is_all
+                    || (is_narrow
+                        && is_named
+                        && is_under_rule
+                        && !scope.giving
+                        && !opens_a_regimen(self.drug, passage)))
         };
         let mut room = AFTER;
         for passage in self.rest.iter().copied().filter(bears).collect::<Vec<_>>() {

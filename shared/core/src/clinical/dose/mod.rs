@@ -5,8 +5,11 @@
 
 mod adjustment;
 mod audience;
+mod doubt;
 mod gate;
+mod gestation;
 mod layout;
+mod regimen;
 mod selection;
 #[cfg(test)]
 mod tests;
@@ -15,7 +18,9 @@ mod wants;
 
 use std::sync::Arc;
 
+pub use adjustment::disease_limits;
 pub use audience::audience;
+pub use regimen::ask_once_a_day;
 use selection::{Selection, has, is_general};
 pub use topic::names_a_disease;
 pub(super) use wants::Traits;

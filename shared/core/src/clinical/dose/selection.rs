@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::topic::Topic;
-use super::{Traits, goes_by, wants};
+use super::{Traits, gestation, goes_by, wants};
 use crate::formulary::scope::Fit;
 use crate::formulary::{Drug, Passage, Scope};
 use crate::patient::Patient;
@@ -33,12 +33,18 @@ pub enum Gap {
     Maximum,
     Adjustment(Population),
     RenalBand,
+    /// Some route has bands of gestation, and none for this baby.
+    Gestation,
+    /// An adjustment shown is not for the regimen asked about.
+    Regimen,
 }
 
 pub struct Selection<'d> {
     pub drug: &'d Drug,
     /// What forbids or limits the drug for this patient.
     pub limits: Passages<'d>,
+    /// The maxima for this patient's diseases that the book gives only under a route not asked about.
+    pub limits_by_other_routes: Passages<'d>,
     /// For this patient's kidneys, liver, pregnancy or old age.
     pub adjustments: Passages<'d>,
     /// The answer first.
@@ -74,7 +80,9 @@ impl<'d> Selection<'d> {
         let section: Passages = drug.section(Section::Dosage).collect();
         let fits = |passage: &&Arc<Passage>| passage.scope.fits(patient) != Fit::No && goes_by(passage, &frame.routes);
         let mut fitting: Passages = section.iter().copied().filter(fits).collect();
-        let topic = Topic::new(drug, &frame.topic);
+        let (weeks, words) = gestation::read(&frame.topic, patient);
+        let is_in_a_band = weeks.map(|weeks| gestation::keep_own_bands(&mut fitting, weeks));
+        let topic = Topic::new(drug, &words);
         // The rare routes share one value, and only their words tell ear drops from a spinal injection.
         let is_rare = |passage: &Passage| passage.scope.routes == [Route::Other];
         if frame.routes == [Route::Other]
@@ -94,12 +102,18 @@ impl<'d> Selection<'d> {
         selection.put_focus_first(frame);
         selection.borrow_from_adults(&section, frame, patient);
         selection.adjust(&section, &fitting, frame, patient, &topic);
+        selection.keep_regimen(&words);
+        if is_in_a_band == Some(false) && selection.rules.iter().any(|rule| rule.scope.gestation.is_some()) {
+            selection.gaps.push(Gap::Gestation);
+        }
         if topic.is_empty() && !patient.is(Population::Child) {
             selection.leave_many_uses();
         }
-        // Words that name no disease cast no doubt on the rules.
         selection.is_doubtful = selection.gaps.iter().any(|gap| match gap {
-            Gap::Topic { has_general: false } => topic.names_a_disease(),
+            Gap::Topic { has_general: false } => selection.is_for_another_use(&words),
+            Gap::Gestation => {
+                !selection.rules.iter().any(|rule| weeks.is_some_and(|weeks| gestation::holds(rule, weeks)))
+            }
             gap => matches!(gap, Gap::Newborn | Gap::Route),
         });
         let shown = selection.shown();
@@ -108,9 +122,21 @@ impl<'d> Selection<'d> {
     }
 
     fn empty(drug: &'d Drug) -> Self {
-        let [limits, adjustments, rules, borrowed, rest] = Default::default();
+        let [limits, limits_by_other_routes, adjustments, rules, borrowed, rest] = Default::default();
         let (gaps, by_topic, dosed_disease, is_doubtful) = Default::default();
-        Self { drug, limits, adjustments, rules, borrowed, rest, gaps, by_topic, dosed_disease, is_doubtful }
+        Self {
+            drug,
+            limits,
+            limits_by_other_routes,
+            adjustments,
+            rules,
+            borrowed,
+            rest,
+            gaps,
+            by_topic,
+            dosed_disease,
+            is_doubtful,
+        }
     }
 
     pub fn traits(&self, passage: &Passage) -> &'d Traits {
@@ -155,6 +181,11 @@ impl<'d> Selection<'d> {
 
     /// The dose after an operation is no answer to a plain question. It is offered instead.
     fn leave_settings(&self, candidates: &mut Passages<'d>, frame: &Frame, topic: &Topic) {
+        if wants::treats_an_infection_after_an_operation(&frame.topic) && frame.routes != [Route::Other] {
+            // The cover given for the operation treats nothing.
+            candidates
+                .retain(|passage| !self.traits(passage).is_for_a_setting || self.traits(passage).follows_an_operation);
+        }
         let is_plain = |passage: &&Arc<Passage>| !self.traits(passage).is_for_a_setting;
         if candidates.iter().all(is_plain) || frame.routes == [Route::Other] || wants::names_a_setting(&frame.topic) {
             return;
@@ -168,8 +199,11 @@ impl<'d> Selection<'d> {
     }
 
     fn choose_rules(&mut self, candidates: Passages<'d>, section: &Passages<'d>, frame: &Frame, topic: &Topic) {
-        let headed: Passages =
-            section.iter().copied().filter(|p| is_dose(p) && !p.scope.is_special() && topic.heads(p)).collect();
+        // An operation's dose by mouth does not withhold the ordinary one by vein.
+        let is_beside_the_point = |p: &Passage| self.traits(p).follows_an_operation && !goes_by(p, &frame.routes);
+        let is_headed =
+            |p: &&Arc<Passage>| is_dose(p) && !p.scope.is_special() && topic.heads(p) && !is_beside_the_point(p);
+        let headed: Passages = section.iter().copied().filter(is_headed).collect();
         let mut matched = topic.best(&candidates);
         if !headed.is_empty() && !matched.iter().any(|passage| topic.heads(passage)) {
             // The disease has a rule for someone else. Another disease's rule that mentions it is no answer.

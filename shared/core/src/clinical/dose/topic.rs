@@ -7,7 +7,7 @@ use super::Traits;
 use crate::formulary::search::terms::{TermKind, term_at};
 use crate::formulary::search::{Query, rank};
 use crate::formulary::{Drug, Passage};
-use crate::text::{slug, tokenize};
+use crate::text::{Token, slug, tokenize};
 use crate::vocabulary::Section;
 
 /// The share of the topic that is a match by itself, and the share that is one if a whole phrase of it stands there.
@@ -212,7 +212,13 @@ pub fn names_a_disease(topic: &str) -> bool {
     let is_a_term = |at: usize| {
         term_at(&tokens, at).is_some_and(|term| matches!(term.meaning.kind, TermKind::Condition | TermKind::Plain))
     };
-    (0..tokens.len()).any(|at| is_a_term(at) || tokens[at].is_any(&["viem", "nhiem", "chung", "suy", "loet", "u"]))
+    (0..tokens.len()).any(|at| is_a_term(at) || opens_a_disease(&tokens, at))
+}
+
+/// It opens the name of a disease that the lexicon may lack. A lone "chung" is more likely "nói chung".
+pub fn opens_a_disease(tokens: &[Token], at: usize) -> bool {
+    let is_followed = tokens.get(at + 1).is_some_and(Token::is_word);
+    tokens[at].is_any(&["viem", "nhiem", "suy", "loet", "u"]) || (tokens[at].is("chung") && is_followed)
 }
 
 /// The "họng" of "viêm họng".

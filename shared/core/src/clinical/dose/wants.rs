@@ -19,6 +19,16 @@ enum Word {
     Injected,
     Setting,
     Beside,
+    Regimen(Regimen),
+    Preventing,
+    AfterAnOperation,
+}
+
+/// Some drugs have one set of rules for a single daily dose, and another for divided doses.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Regimen {
+    Once,
+    Divided,
 }
 
 static WORDS: LazyLock<Phrases<Word>> = LazyLock::new(|| {
@@ -32,6 +42,10 @@ static WORDS: LazyLock<Phrases<Word>> = LazyLock::new(|| {
         "injected" => Some(Word::Injected),
         "setting" => Some(Word::Setting),
         "beside" => Some(Word::Beside),
+        "once" => Some(Word::Regimen(Regimen::Once)),
+        "divided" => Some(Word::Regimen(Regimen::Divided)),
+        "preventing" => Some(Word::Preventing),
+        "after" => Some(Word::AfterAnOperation),
         _ => None,
     })
 });
@@ -46,6 +60,10 @@ pub struct Traits {
     pub is_broad: bool,
     /// It is for an operation, a vaccination or a spinal injection, and so answers only a question about that.
     pub is_for_a_setting: bool,
+    /// It is for the time after an operation.
+    pub follows_an_operation: bool,
+    /// The regimen that its labels name.
+    pub regimen: Option<Regimen>,
     /// It holds only beside another drug.
     pub is_beside_a_drug: bool,
     /// It says how often a dose is given, or how many times at most.
@@ -65,7 +83,15 @@ fn says(text: &str, word: Word) -> bool {
 }
 
 pub fn names_a_setting(topic: &str) -> bool {
-    says(topic, Word::Setting)
+    says(topic, Word::Setting) || says(topic, Word::AfterAnOperation)
+}
+
+pub fn treats_an_infection_after_an_operation(topic: &str) -> bool {
+    let tokens = tokenize(topic);
+    let words = words_in(&tokens);
+    words.contains(&Word::AfterAnOperation)
+        && !words.contains(&Word::Preventing)
+        && tokens.iter().any(|token| token.is_any(&["nhiem", "viem"]))
 }
 
 impl Traits {
@@ -87,10 +113,17 @@ impl Traits {
         let named = (0..tokens.len()).filter(|at| !is_denied(*at)).filter_map(|at| routes_at(&tokens, at));
         let named = named.map(|(_, routes)| routes).chain([scope.routes.as_slice()]);
         // In a list of diseases, one may be "nhiễm khuẩn sau phẫu thuật".
-        let is_a_setting = |label: &String| says(label.split(',').next().unwrap_or(label), Word::Setting);
+        let is_a_setting = |label: &String| names_a_setting(label.split(',').next().unwrap_or(label));
         let in_labels = labels.concat();
         let is_said = |word| in_text.contains(&word) || in_labels.contains(&word);
+        let own_label = tokens.iter().position(|token| token.is(":")).map(|end| words_in(&tokens[..end]));
+        let regimen = in_labels.iter().chain(own_label.iter().flatten()).rev().find_map(|word| match word {
+            Word::Regimen(regimen) => Some(*regimen),
+            _ => None,
+        });
         Self {
+            regimen,
+            follows_an_operation: scope.indications.iter().any(|label| says(label, Word::AfterAnOperation)),
             is_broad: scope.indications.first().is_some_and(|label| says(label, Word::Broad)),
             is_for_a_setting: scope.indications.iter().any(is_a_setting)
                 || (scope.routes == [Route::Other] && is_said(Word::Setting)),
@@ -111,6 +144,10 @@ impl Traits {
     /// Its text or its nearest label speaks of this part of a regimen.
     pub fn speaks_of(&self, focus: DoseFocus) -> bool {
         self.in_text.contains(&Word::Focus(focus)) || self.in_last_label.contains(&Word::Focus(focus))
+    }
+
+    pub fn is_labelled_usual(&self) -> bool {
+        self.in_labels.contains(&Word::Usual)
     }
 
     pub fn calls_itself_usual(&self) -> bool {
