@@ -16,6 +16,8 @@ pub struct Edit {
     replace: Option<String>,
     /// Which of several matches is meant, from 1.
     nth: Option<usize>,
+    /// Who compared the words with the printed page. The report's template for a release leaves it blank.
+    checked_by: Option<String>,
 }
 
 /// The block that holds the words, and where.
@@ -65,6 +67,11 @@ pub fn mend(edit: &Edit, blocks: &mut [SourceBlock]) -> Result<(), String> {
     let words = one_line(replacement(edit)?);
     let (number, old) = locate(edit, blocks)?;
     let block = &mut blocks[number];
+    if block.text[old.clone()] == words {
+        return Err("`replace` is the same as `find`, so it mends nothing; type the words as they are printed, or if \
+            they are right already, use [[release]] alone"
+            .to_owned());
+    }
     let new = old.start..old.start + words.len();
     block.text.replace_range(old.clone(), &words);
     let moved = |at: usize| if at <= old.start { at } else { new.end + at.saturating_sub(old.end) };
@@ -118,6 +125,9 @@ fn unparted_numbers(row: &str) -> Option<String> {
 pub fn release(edit: &Edit, blocks: &mut [SourceBlock]) -> Result<(), String> {
     if edit.replace.is_some() {
         return Err("a release changes no words; use [[mend]] with `replace`".to_owned());
+    }
+    if edit.checked_by.as_deref().is_some_and(|name| !name.contains(char::is_alphanumeric)) {
+        return Err("`checked_by` is not filled in; name who compared the words with the printed page".to_owned());
     }
     let (number, found) = locate(edit, blocks)?;
     let block = &mut blocks[number];

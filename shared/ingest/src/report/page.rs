@@ -115,5 +115,7 @@ fn template(item: &Quarantined) -> String {
     }
     let text = item.text.strip_suffix(LOST_TEXT).unwrap_or(&item.text);
     let (mend, release) = (entry("mend", text), entry("release", text));
-    format!("# {}\n{mend}\nreplace = {}\n\n# {}\n{release}", wording::IF_WRONG, quoted(text), wording::IF_RIGHT)
+    // Ingest refuses each half until it is filled in, so that pasting alone serves no damaged number.
+    let (wrong, right) = (wording::IF_WRONG, wording::IF_RIGHT);
+    format!("# {wrong}\n{mend}\nreplace = {}\n\n# {right}\n{release}\nchecked_by = \"\"", quoted(text))
 }

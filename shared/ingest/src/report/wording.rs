@@ -11,8 +11,8 @@ pub const CROP: &str = "Ảnh cắt từ bản in";
 pub const WHOLE_PAGE: &str = "Xem cả trang";
 pub const CHECKED: &str = "Đã xem";
 pub const TEMPLATE: &str = "Mẫu cho tệp hiệu đính";
-pub const IF_WRONG: &str = "Nếu khác bản in: sửa `replace` cho đúng bản in.";
-pub const IF_RIGHT: &str = "Nếu đã đúng bản in: chỉ dùng mục này.";
+pub const IF_WRONG: &str = "Nếu khác bản in: chỉ dùng mục này, và sửa `replace` cho đúng bản in.";
+pub const IF_RIGHT: &str = "Nếu đã đúng bản in: chỉ dùng mục này, và ghi tên người đã đối chiếu vào `checked_by`.";
 pub const ROW_BY_ROW: &str = "Gõ lại theo bản in vào `replace`, mỗi hàng một dòng, có đủ tên hàng và tên cột.";
 
 /// Each part's title, and what it means for answers.

@@ -67,6 +67,8 @@ fn an_entry_that_does_not_fit_names_its_fault() {
         ("[[mend]]\ndrug = 'beta'\nfind = '5 mg'\nreplace = '6 mg'", "is not in beta"),
         ("[[mend]]\ndrug = 'beta'\nfind = '25 mg'\nreplace = '6 mg'", "2 times"),
         ("[[mend]]\ndrug = 'beta'\nfind = '10 25'", "`replace` is missing"),
+        ("[[mend]]\ndrug = 'beta'\nfind = '10 25'\nreplace = ' 10  25'", "mends nothing"),
+        ("[[release]]\ndrug = 'beta'\nfind = '10 25'\nchecked_by = '…'", "not filled in"),
         ("[[rewrite]]\ndrug = 'beta'\nfind = '10 25'\nreplace = 'x'", "use [[mend]]"),
         ("[[release]]\ndrug = 'beta'\nfind = 'Bệnh | Liều'", "with [[rewrite]]"),
         ("[[rewrite]]\ndrug = 'beta'\nfind = 'Bệnh | Liều'\nreplace = 'Ho: INR 2 3'", "\"2 3\" looks like"),
