@@ -34,8 +34,11 @@ struct LoadedSource {
     monographs: usize,
 }
 
-pub async fn health(State(formulary): State<Arc<Formulary>>) -> Json<Health> {
-    Json(Health { status: "ok", source: LoadedSource { source: formulary.source(), monographs: formulary.len() } })
+pub async fn health(State(formulary): State<Arc<Formulary>>) -> Result<Json<Health>, Problem> {
+    if let Some(damage) = formulary.known_damage() {
+        return Err(damage.into());
+    }
+    Ok(Json(Health { status: "ok", source: LoadedSource { source: formulary.source(), monographs: formulary.len() } }))
 }
 
 #[derive(Deserialize)]

@@ -26,13 +26,13 @@ pub trait Images: Send + Sync {
 pub struct ImageFolder(PathBuf);
 
 impl ImageFolder {
-    pub fn new(folder: impl Into<PathBuf>) -> Self {
-        Self(folder.into())
-    }
-
     /// Where ingest puts a pack's images: `book.pack.images` for `book.pack`.
     pub fn beside(pack: &Path) -> Self {
         Self(pack.with_added_extension("images"))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
     }
 }
 

@@ -11,6 +11,8 @@ use serde::de::DeserializeOwned;
 use crate::problem::Problem;
 
 pub const MAX_BODY_BYTES: usize = 64 * 1024;
+/// How much of an unknown field's name is sent back.
+const MAX_FIELD_CHARS: usize = 64;
 const BODY_TIMEOUT: Duration = Duration::from_secs(30);
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
@@ -59,6 +61,12 @@ fn blame<T: DeserializeOwned>(text: &str, error: &serde_json::Error) -> Problem 
     let message = error.to_string();
     if let Some((field, _)) = message.strip_prefix("missing field `").and_then(|rest| rest.split_once('`')) {
         return Problem::invalid(field, "is missing");
+    }
+    let unknown = message.strip_prefix("unknown field `").and_then(|rest| rest.rsplit_once("`, expected "));
+    if let Some((field, known)) = unknown {
+        let field: String = field.chars().take(MAX_FIELD_CHARS).collect();
+        let known = known.split(" at line ").next().unwrap_or(known);
+        return Problem::invalid(&field, format_args!("is no field of this request; expected {known}"));
     }
     let tracked = serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_str(text)).err();
     let field = tracked.and_then(|error| error.path().iter().next().map(ToString::to_string));

@@ -88,7 +88,7 @@ fn paths(types: &mut SchemaGenerator) -> Value {
             "parameters": in_path("id", &text),
             "get": operation("drug", "A whole monograph", json_of::<MonographView>(types)),
         },
-        "/v1/health": {"get": operation("health", "The loaded edition", json_of::<Health>(types))},
+        "/v1/health": {"get": operation("health", "The loaded edition, or 503 once damage is found", json_of::<Health>(types))},
     })
 }
 

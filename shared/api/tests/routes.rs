@@ -119,6 +119,8 @@ async fn a_bad_turn_names_its_field() {
         (json!({"message": "a", "forget": "weight_kg"}), "forget"),
         (json!({"message": "a", "conversation_id": 7}), "conversation_id"),
         (json!({"message": "a", "request_id": "r".repeat(129)}), "request_id"),
+        (json!({"message": "a", "patient": "bé 4 tuổi"}), "patient"),
+        (json!({"message": "a", "x".repeat(9000): 1}), &"x".repeat(64)),
         (json!(["a"]), "body"),
     ] {
         post(&api, "/v1/chat", body).await.assert_problem(400, Some(field));
@@ -209,6 +211,7 @@ async fn a_review_reads_each_line_and_refuses_past_its_limits() {
         (json!({"prescription": "a".repeat(8001)}), "prescription"),
         (json!({"prescription": "Warfarin 5 mg\n".repeat(41)}), "prescription"),
         (json!({"prescription": "Warfarin", "patient": {"age": 4}}), "patient"),
+        (json!({"prescription": "Amoxicilin", "patinet": "dị ứng penicilin"}), "patinet"),
     ] {
         post(&api, "/v1/review", body).await.assert_problem(400, Some(field));
     }
@@ -238,6 +241,18 @@ async fn a_monograph_holds_back_its_damaged_text() {
     assert_eq!(get(&api, "/v1/health").await.json()["source"]["monographs"], 1);
     get(&api, "/v1/drugs/metformin").await.assert_problem(404, Some("id"));
     get(&api, "/v1/drugs/%ff").await.assert_problem(400, Some("path"));
+}
+
+#[tokio::test]
+async fn health_fails_once_a_turn_has_met_damage() {
+    let book = duocthu_ingest::demo_book().unwrap();
+    let mut pack = duocthu_core::formulary::pack::build(&book, &|| ()).unwrap().bytes;
+    *pack.last_mut().unwrap() ^= 1;
+    let api = duocthu_api::all(agent_on(Formulary::from_bytes(pack).unwrap(), Ports::default()), Options::default());
+    assert_eq!(get(&api, "/v1/health").await.json()["status"], "ok");
+    let message = format!("Chống chỉ định của {}", book.monographs.last().unwrap().title);
+    assert_eq!(post(&api, "/v1/chat", json!({"message": message})).await.json()["reason"], "pack_unreadable");
+    get(&api, "/v1/health").await.assert_problem(503, None);
 }
 
 #[tokio::test]

@@ -1,4 +1,4 @@
-//! What a client sends, and its limits.
+//! What a client sends, and its limits. An unknown field is refused, since it may hold a patient's facts.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -11,6 +11,7 @@ pub const MAX_PRESCRIPTION_DRUGS: usize = 40;
 pub const MAX_ID_CHARS: usize = 128;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct ChatRequest {
     pub message: String,
     /// From the previous reply. Without it a new conversation starts.
@@ -77,6 +78,7 @@ impl Fact {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct ReviewRequest {
     /// The prescription as pasted.
     pub prescription: String,

@@ -25,7 +25,7 @@ function signOf(state) {
 }
 
 /** @param {Citation} citation @param {Source} source */
-export function quoteOf(citation, source) {
+function quoteOf(citation, source) {
   const where = button("source", () => openCitation(citation, source), `${citation.title}, `, h("b", "", placeOf(citation)));
   return h("div", "block quote", evidenceOf(citation), where);
 }

@@ -66,6 +66,16 @@ impl Formulary {
         self.rebuilt
     }
 
+    /// Damage that a read has already met. It reads nothing itself.
+    pub fn known_damage(&self) -> Option<PackError> {
+        self.pack.damage()
+    }
+
+    /// Reads the whole file.
+    pub fn check_every_block(&self) -> Result<(), PackError> {
+        self.pack.check_every_block()
+    }
+
     /// All that the pack was built from.
     pub fn book(&self) -> Result<Book, PackError> {
         self.pack.book()
@@ -101,7 +111,9 @@ impl Formulary {
         if cached.is_some() {
             return Ok(cached);
         }
-        self.table(Part::Ids)?.get(id)?.map(|number| decode(self.pack.monograph(number)?)).transpose()
+        let read = self.table(Part::Ids)?.get(id)?.map(|number| decode(self.pack.monograph(number)?));
+        // A file that is written over while it is open can fail here, after its checksum has passed.
+        read.transpose().inspect_err(|error| self.pack.remember(error))
     }
 
     pub fn drug(&self, named: &DrugRef) -> Result<Drug, PackError> {

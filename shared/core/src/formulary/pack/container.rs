@@ -1,8 +1,9 @@
-//! A header, a directory, and blocks that are checked when first read. `docs/pack.md` gives the bytes.
+//! A header, a directory, and blocks that are checked when first read. `docs/developing.md` gives the bytes.
 
 use std::fs::File;
 use std::io;
 use std::path::Path;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use memmap2::Mmap;
@@ -24,6 +25,7 @@ pub struct Container {
     content_hash: [u8; 8],
     sources: usize,
     checked: Vec<AtomicBool>,
+    damage: OnceLock<String>,
 }
 
 /// Lays out the blocks. The content hash covers the source alone, so a rebuilt pack keeps it.
@@ -81,7 +83,7 @@ impl Container {
             return Err(PackError::damaged("its length is not what its header says"));
         }
         let checked = (0..blocks).map(|_| AtomicBool::new(false)).collect();
-        Ok(Self { bytes: Box::new(bytes), derived, content_hash, sources, checked })
+        Ok(Self { bytes: Box::new(bytes), derived, content_hash, sources, checked, damage: OnceLock::new() })
     }
 
     /// Whether this release can read the derived blocks.
@@ -98,7 +100,26 @@ impl Container {
         self.sources
     }
 
+    /// The first damage that any read has met.
+    pub fn damage(&self) -> Option<PackError> {
+        self.damage.get().map(PackError::damaged)
+    }
+
+    pub fn remember(&self, error: &PackError) {
+        if let PackError::Damaged(cause) = error {
+            self.damage.get_or_init(|| cause.clone());
+        }
+    }
+
+    pub fn check_every_block(&self) -> Result<(), PackError> {
+        (0..self.checked.len()).try_for_each(|number| self.block(number).map(drop))
+    }
+
     pub fn block(&self, number: usize) -> Result<&[u8], PackError> {
+        self.checked_block(number).inspect_err(|error| self.remember(error))
+    }
+
+    fn checked_block(&self, number: usize) -> Result<&[u8], PackError> {
         let all = (*self.bytes).as_ref();
         let missing = || PackError::damaged(format!("block {number} is missing"));
         let checked = self.checked.get(number).ok_or_else(missing)?;
