@@ -1,10 +1,12 @@
-//! Text from a file or from standard input.
+//! What a command is given: text from a file or from standard input, and a section's name.
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead};
 use std::path::Path;
 
 use anyhow::Context;
+use duocthu_core::text::slug;
+use duocthu_core::vocabulary::Section;
 use duocthu_ingest::text_file;
 use encoding_rs::{Decoder, UTF_8};
 
@@ -16,6 +18,15 @@ pub fn whole(path: &Path, most_bytes: u64) -> anyhow::Result<String> {
     let is_piped = path == Path::new("-");
     let text = if is_piped { text_file::read(io::stdin(), most_bytes) } else { text_file::open(path, most_bytes) };
     text.map_err(|fault| anyhow::anyhow!("{fault}")).with_context(|| path.display().to_string())
+}
+
+/// By its key, its heading, or the words that a question would use.
+pub fn section(name: &str) -> anyhow::Result<Section> {
+    let is_asked = |section: &Section| section.question_phrases().any(|phrase| slug(phrase) == slug(name));
+    Section::from_heading(name).or_else(|| Section::ALL.iter().copied().find(is_asked)).with_context(|| {
+        let keys: Vec<_> = Section::ALL.iter().map(|section| section.key()).collect();
+        format!("no section is named `{:.60}`; the keys are {}", name.escape_debug().to_string(), keys.join(", "))
+    })
 }
 
 /// Each line as soon as it ends, whatever ends it. Bytes that are not text become U+FFFD.

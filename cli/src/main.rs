@@ -3,6 +3,7 @@
 mod commands;
 mod input;
 mod output;
+mod stop;
 mod terminal;
 
 use std::path::PathBuf;
@@ -10,6 +11,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use duocthu_adapters::settings::ignoring_empty_variables;
+use duocthu_adapters::telemetry;
 
 /// Answers questions from the Vietnamese national drug formulary, and cites the printed page.
 #[derive(Parser)]
@@ -71,6 +73,10 @@ pub enum Outcome {
 }
 
 async fn run(Cli { global, command }: Cli) -> anyhow::Result<Outcome> {
+    match command {
+        Command::Serve(_) => telemetry::log_to_stderr(),
+        _ => telemetry::faults_to_stderr(),
+    }
     match command {
         Command::Serve(args) => commands::serve::run(args, &global).await,
         Command::Ask(args) => commands::ask::run(args, &global).await,

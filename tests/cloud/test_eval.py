@@ -49,7 +49,7 @@ class Scratch(unittest.TestCase):
 
 
 def asking(id, question, **expect):
-    return {"id": id, "turns": [{"say": question, "expect": expect}]}
+    return {"id": id, "turns": [{"say": question, "expect": expect or {"decision": "answerable"}}]}
 
 
 class Command(Scratch):

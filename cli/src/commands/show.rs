@@ -1,14 +1,12 @@
 //! `duocthu show`.
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use duocthu_api::MonographView;
 use duocthu_core::formulary::{DrugRef, Formulary, LABEL_SEPARATOR, Named, Pages};
 use duocthu_core::reply::{Block, BlockKind, NoticeCode};
-use duocthu_core::text::slug;
-use duocthu_core::vocabulary::Section;
 use duocthu_core::{understand, wording};
 
-use crate::{Global, Outcome, output, terminal};
+use crate::{Global, Outcome, input, output, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,7 +23,7 @@ pub fn run(args: &Args, global: &Global) -> anyhow::Result<Outcome> {
     for section in &mut view.sections {
         section.passages.retain(|shown| drug.passages().any(|own| own.id == shown.chunk_id));
     }
-    if let Some(wanted) = args.section.as_deref().map(section).transpose()? {
+    if let Some(wanted) = args.section.as_deref().map(input::section).transpose()? {
         view.sections.retain(|section| section.key == wanted);
         anyhow::ensure!(!view.sections.is_empty(), "the monograph {} has no section `{}`", view.name, wanted.key());
     }
@@ -47,14 +45,6 @@ fn named(formulary: &Formulary, name: &str) -> anyhow::Result<DrugRef> {
         [] => bail!("no monograph is named `{name}`; try `duocthu complete`"),
         candidates => bail!("no one monograph is named `{name}`; did you mean {}?", candidates.join(" or ")),
     }
-}
-
-fn section(name: &str) -> anyhow::Result<Section> {
-    let is_asked = |section: &Section| section.question_phrases().any(|phrase| slug(phrase) == slug(name));
-    Section::from_heading(name).or_else(|| Section::ALL.iter().copied().find(is_asked)).with_context(|| {
-        let keys: Vec<_> = Section::ALL.iter().map(|section| section.key()).collect();
-        format!("no section is named `{name}`; the keys are {}", keys.join(", "))
-    })
 }
 
 fn blocks(view: &MonographView, drug: &DrugRef) -> Vec<Block> {

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Context, ensure};
 use duocthu_adapters::Settings;
 use duocthu_core::answer::verify::{Statement, Verdict};
+use duocthu_core::eval::read_records;
 use duocthu_core::model::Session;
-use duocthu_core::vocabulary::Section;
 use futures_util::{StreamExt, stream};
 use serde::Serialize;
 use serde_json::Value;
@@ -74,20 +74,14 @@ fn describe(id: &Value, verdict: &Verdict, with_judge: bool) -> String {
     }
 }
 
-/// Every statement is read before any is checked. A JSON array, or objects over several lines, do as well as lines.
+/// Every statement is read before any is checked. One without an id gets its number.
 fn parse(text: &str) -> anyhow::Result<Vec<(Value, Statement)>> {
-    let (mut statements, mut line, mut counted) = (Vec::new(), 1, 0);
-    let mut values = serde_json::Deserializer::from_str(text).into_iter::<Value>();
-    while let Some(value) = values.next() {
-        let value = value.map_err(|error| anyhow!("it is not JSON Lines: {error}"))?;
-        line += text[counted..values.byte_offset()].matches('\n').count();
-        counted = values.byte_offset();
-        for item in value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice) {
-            let number = statements.len() + 1;
-            let statement = statement(item).with_context(|| format!("statement {number}, ending on line {line}"))?;
-            statements.push((item.get("id").cloned().unwrap_or(number.into()), statement));
-        }
-    }
+    let mut number = 0;
+    let statements = read_records(text, |item| {
+        number += 1;
+        let statement = statement(&item).map_err(|error| error.to_string())?;
+        Ok((item.get("id").cloned().unwrap_or(number.into()), statement))
+    })?;
     ensure!(!statements.is_empty(), "it holds no statement");
     Ok(statements)
 }
@@ -95,9 +89,5 @@ fn parse(text: &str) -> anyhow::Result<Vec<(Value, Statement)>> {
 fn statement(item: &Value) -> anyhow::Result<Statement> {
     let field = |name: &str| item[name].as_str().map(str::trim).with_context(|| format!("\"{name}\" must be text"));
     let (drug, section, claim) = (field("drug")?, field("section")?, field("claim")?);
-    let Some(section) = Section::from_heading(section) else {
-        let keys: Vec<_> = Section::ALL.iter().map(|section| section.key()).collect();
-        bail!("\"section\" is \"{:.60}\", but must be one of {}", section.escape_debug().to_string(), keys.join(", "));
-    };
-    Ok(Statement { drug: drug.to_owned(), section, claim: claim.to_owned() })
+    Ok(Statement { drug: drug.to_owned(), section: input::section(section)?, claim: claim.to_owned() })
 }

@@ -8,14 +8,30 @@ use duocthu_core::reply::{NoticeCode, Reason};
 use duocthu_core::request::Fact;
 use serde_json::{Map, Value, json};
 use tracing::Level;
-use tracing_subscriber::filter::Targets;
+use tracing_subscriber::filter::{Targets, filter_fn};
+use tracing_subscriber::fmt::format::debug_fn;
 use tracing_subscriber::prelude::*;
+use tracing_subscriber::{Layer, Registry};
 
 /// Writes one JSON line an event to standard error.
 pub fn log_to_stderr() {
+    install(tracing_subscriber::fmt::layer().json().flatten_event(true).with_writer(std::io::stderr), Level::INFO);
+}
+
+/// Writes the cause of each fault to standard error, as a plain line. A reply says only that something failed.
+pub fn faults_to_stderr() {
+    let cause = debug_fn(|line, field, value| match field.name() {
+        "cause" => write!(line, "duocthu: {}", format!("{value:?}").replace(char::is_control, " ")),
+        _ => Ok(()),
+    });
+    let lines = tracing_subscriber::fmt::layer().without_time().with_level(false).with_target(false);
+    let lines = lines.fmt_fields(cause).with_writer(std::io::stderr);
+    install(lines.with_filter(filter_fn(|event| event.fields().field("cause").is_some())), Level::WARN);
+}
+
+fn install(lines: impl Layer<Registry> + Send + Sync, level: Level) {
     // The SDKs and the Lambda runtime log whole requests below this level.
-    let ours = Targets::new().with_default(Level::ERROR).with_target("duocthu", Level::INFO);
-    let lines = tracing_subscriber::fmt::layer().json().flatten_event(true).with_writer(std::io::stderr);
+    let ours = Targets::new().with_default(Level::ERROR).with_target("duocthu", level);
     // A second call finds the first one's subscriber in place, which is as good.
     let _ = tracing_subscriber::registry().with(lines).with(ours).try_init();
 }
@@ -30,7 +46,7 @@ impl Metrics for Telemetry {
     fn record(&self, turn: &TurnRecord<'_>) {
         let TurnRecord { question, reply, trace } = turn;
         for cause in &trace.faults {
-            tracing::warn!(cause, "fault");
+            tracing::warn!(%cause, "fault");
         }
         tracing::info!(
             decision = reply.decision.key(),

@@ -8,7 +8,6 @@ use std::sync::Arc;
 
 use duocthu_core::formulary::{Formulary, PackError};
 use serde::Serialize;
-use settings::short_budget;
 pub use settings::unknown_variables;
 
 use crate::{Services, Settings};
@@ -36,11 +35,11 @@ impl Check {
         Self { service, status: Health::Ok, detail, mend: None }
     }
 
-    fn failed(service: &'static str, cause: impl ToString, mend: &'static str) -> Self {
+    pub fn failed(service: &'static str, cause: impl ToString, mend: &'static str) -> Self {
         Self { service, status: Health::Failed, detail: cause.to_string(), mend: Some(mend) }
     }
 
-    fn warning(service: &'static str, detail: impl ToString, mend: &'static str) -> Self {
+    pub fn warning(service: &'static str, detail: impl ToString, mend: &'static str) -> Self {
         Self { status: Health::Warning, ..Self::failed(service, detail, mend) }
     }
 }
@@ -50,7 +49,7 @@ pub async fn examine(formulary: Result<Arc<Formulary>, String>, settings: &Setti
     let read = formulary.as_ref().map_err(String::clone).and_then(|open| pack(open).map_err(|error| error.to_string()));
     let mend = "Check --pack or DUOCTHU_PACK, or build the pack again with `duocthu ingest`";
     let mut checks = vec![read.unwrap_or_else(|cause| Check::failed("pack", cause, mend))];
-    checks.extend(short_budget(settings));
+    checks.extend(settings::doubts(settings));
     let services = Services::new(settings);
     #[cfg(feature = "cloud")]
     checks.extend(cloud::examine(&services, formulary.ok()).await);
@@ -62,8 +61,9 @@ pub async fn examine(formulary: Result<Arc<Formulary>, String>, settings: &Setti
     checks
 }
 
-/// Reads every monograph, since a block's checksum is checked only when it is read.
+/// Reads it all, since a server checks a block only when a question needs it.
 fn pack(formulary: &Formulary) -> Result<Check, PackError> {
+    formulary.check_every_block()?;
     formulary.book()?;
     for id in formulary.ids()? {
         formulary.monograph(&id)?;

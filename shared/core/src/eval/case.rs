@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::records::{RecordError, read_records};
 use crate::reply::{CalculationKind, Context, Decision, FindingKind, OFFICIAL_LIST_SECTION, PairStatus, Per, Reason};
 use crate::request::{ChatRequest, ReviewRequest};
 use crate::vocabulary::Section;
@@ -47,7 +48,7 @@ pub(super) struct Turn {
 }
 
 /// A misspelt key is refused, or its case would pass without checking anything.
-#[derive(Debug, Clone, Default, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Expect {
     pub decision: Option<Either<Decision>>,
@@ -70,7 +71,7 @@ pub(super) struct Expect {
     pub not_findings: Vec<FindingKind>,
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Sum {
     pub kind: Option<CalculationKind>,
@@ -88,7 +89,7 @@ fn present<'de, D: serde::Deserializer<'de>>(value: D) -> Result<Option<Option<P
 }
 
 /// Keys written as `a|b`.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(try_from = "String", bound = "T: DeserializeOwned")]
 pub(super) struct Either<T> {
     pub written: String,
@@ -104,34 +105,8 @@ impl<T: DeserializeOwned> TryFrom<String> for Either<T> {
     }
 }
 
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}: {problem}")]
-pub struct CaseError {
-    pub line: usize,
-    pub problem: String,
-}
-
-/// A case may also spread over several lines, as an editor's formatter leaves it, or stand in a JSON array.
-pub fn read_cases(text: &str) -> Result<Vec<Case>, CaseError> {
-    // Files that were joined end to end have a byte order mark at each seam.
-    let text = crate::text::nfc(text);
-    let mut values = serde_json::Deserializer::from_str(&text).into_iter::<Value>();
-    let (mut cases, mut line, mut counted) = (Vec::new(), 1, 0);
-    loop {
-        let start = text.len() - text[values.byte_offset()..].trim_start().len();
-        line += text[counted..start].matches('\n').count();
-        counted = start;
-        let Some(value) = values.next() else { return Ok(cases) };
-        let refused = |problem| CaseError { line, problem };
-        match value.map_err(|error| refused(format!("this is not JSON ({error})")))? {
-            Value::Array(list) => {
-                for (number, value) in (1..).zip(list) {
-                    cases.push(case_of(value).map_err(|problem| refused(format!("case {number}: {problem}")))?);
-                }
-            }
-            value => cases.push(case_of(value).map_err(refused)?),
-        }
-    }
+pub fn read_cases(text: &str) -> Result<Vec<Case>, RecordError> {
+    read_records(text, case_of)
 }
 
 fn case_of(value: Value) -> Result<Case, String> {
@@ -180,6 +155,9 @@ impl Case {
             Task::Statement => Ok(()),
         };
         sendable.map_err(|error| error.to_string())?;
+        if self.expectations().is_empty() && !matches!(self.task, Task::Statement) {
+            return Err("no turn has an `expect`, so the case checks nothing".into());
+        }
         self.expectations().into_iter().try_for_each(Expect::validate)
     }
 }
@@ -191,6 +169,9 @@ impl Expect {
     }
 
     fn validate(&self) -> Result<(), String> {
+        if *self == Self::default() {
+            return Err(r#"`expect` is empty; to ask only for an answer, write {"decision": "answerable"}"#.into());
+        }
         let is_section = |key: &&str| Section::from_key(key).is_some() || *key == OFFICIAL_LIST_SECTION;
         if let Some(key) = self.sections.iter().flat_map(|either| either.split('|')).find(|key| !is_section(key)) {
             return Err(format!("`{key}` is no section's key"));
@@ -229,6 +210,9 @@ mod tests {
             ("expect", "expects", "expects"),
             ("\"reason\": \"smalltalk|urgent\"", "\"sections\": [\"lieu\"]", "lieu"),
             ("\"reason\": \"smalltalk|urgent\"", "\"context\": {\"weight\": 3}", "weight"),
+            ("\"reason\": \"smalltalk|urgent\"", "", "`expect` is empty"),
+            ("\"reason\": \"smalltalk|urgent\"", "\"has\": []", "`expect` is empty"),
+            ("{\"reason\": \"smalltalk|urgent\"}", "null", "checks nothing"),
             ("chào", " ", "empty"),
             ("}]}", "}]", "not JSON"),
         ] {

@@ -7,13 +7,15 @@ mod case;
 mod judge;
 mod names;
 mod plain;
+mod records;
 mod render;
 mod report;
 mod run;
 mod sources;
 mod subject;
 
-pub use case::{Case, CaseError, read_cases};
+pub use case::{Case, read_cases};
+pub use records::{RecordError, read_records};
 pub use report::{About, CaseResult, Change, Fault, Outcome, Report, ReportError, Tally};
 pub use run::run_case;
 pub use subject::{BookPassage, Subject, SubjectError};

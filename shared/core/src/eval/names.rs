@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::case::Case;
+use super::report::{Fault, Outcome};
 use super::subject::{Subject, SubjectError};
+use crate::reply::{Reason, Reply};
+use crate::request::{ChatRequest, Style};
 use crate::text::slug;
 
 /// For each name in a case, the ids that fit it most closely.
@@ -40,19 +43,53 @@ impl Names {
         drugs.into_iter().any(|drug| self.is(name, drug))
     }
 
-    pub fn why_skipped(&self, case: &Case) -> Option<String> {
-        let in_pack =
-            |name: &str| name.split('|').any(|option| self.0.get(&slug(option)).is_some_and(|ids| !ids.is_empty()));
-        let expects = case.expectations();
-        let unknown = || expects.iter().flat_map(|expect| &expect.unknown);
-        let due = expects.iter().flat_map(|expect| expect.due().chain(expect.findings.iter().map(|(_, drug)| drug)));
-        // One side of a pair may be a drug that only the other's monograph names.
-        let pairs = expects.iter().flat_map(|expect| &expect.pairs).filter(|(_, b, _)| !in_pack(b)).map(|(a, ..)| a);
-        let mut needed =
-            case.needs.iter().chain(due).chain(pairs).filter(|name| !unknown().any(|other| other == *name));
-        let lacking = needed.find(|name| !in_pack(name)).map(|name| format!("the pack lacks {name}"));
-        lacking.or_else(|| unknown().find(|name| in_pack(name)).map(|name| format!("the pack knows {name}")))
+    /// Why the case can't be played, if so. A drug that no id names is first looked for under the pack's other names.
+    pub async fn obstacle(&mut self, case: &Case, subject: &dyn Subject) -> Result<Option<Fault>, SubjectError> {
+        for name in self.lacking(case).into_iter().filter(|name| !case.needs.contains(name)) {
+            for option in name.split('|') {
+                let Some(reply) = ask_about(option, subject).await? else { continue };
+                if reply.reason != Reason::DidYouMean {
+                    self.0.extend((reply.drugs.len() == 1).then(|| (slug(option), reply.drugs)));
+                } else if let Some(offer) = reply.quick_replies.first()
+                    // An offer may be of a drug that has no monograph either.
+                    && let Some(id) = ask_about(&offer.label, subject).await?.and_then(|mut it| it.drugs.pop())
+                    && !self.in_pack(name)
+                {
+                    let why =
+                        format!("`{option}` looks like a slip for `{id}`; if it is another drug, list it in `needs`");
+                    return Ok(Some(Fault { outcome: Outcome::Off, why }));
+                }
+            }
+        }
+        let lacks = self.lacking(case).first().map(|name| format!("the pack lacks {name}"));
+        let knows = || unknown(case).find(|name| self.in_pack(name)).map(|name| format!("the pack knows {name}"));
+        Ok(lacks.or_else(knows).map(Fault::skipped))
     }
+
+    fn in_pack(&self, name: &str) -> bool {
+        name.split('|').any(|option| self.0.get(&slug(option)).is_some_and(|ids| !ids.is_empty()))
+    }
+
+    fn lacking<'c>(&self, case: &'c Case) -> Vec<&'c String> {
+        let mut needed: Vec<_> = case.needs.iter().collect();
+        for expect in case.expectations() {
+            needed.extend(expect.due().chain(expect.findings.iter().map(|(_, drug)| drug)));
+            // One side of a pair may be a drug that only the other's monograph names.
+            needed.extend(expect.pairs.iter().filter(|(_, b, _)| !self.in_pack(b)).map(|(a, ..)| a));
+        }
+        needed.retain(|name| !self.in_pack(name) && !unknown(case).any(|other| other == *name));
+        needed
+    }
+}
+
+fn unknown(case: &Case) -> impl Iterator<Item = &String> {
+    case.expectations().into_iter().flat_map(|expect| &expect.unknown)
+}
+
+/// A turn shows how a name is read, over HTTP as well as in process.
+async fn ask_about(name: &str, subject: &dyn Subject) -> Result<Option<Reply>, SubjectError> {
+    let request = ChatRequest { style: Style::Quote, ..ChatRequest::new(name.replace('_', " ")) };
+    if request.validate().is_ok() { subject.chat(&request).await.map(Some) } else { Ok(None) }
 }
 
 /// By whole words: omeprazol is not in esomeprazol.

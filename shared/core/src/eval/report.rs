@@ -106,6 +106,10 @@ impl Fault {
     pub(super) fn wrong(why: String) -> Self {
         Self { outcome: Outcome::Wrong, why }
     }
+
+    pub(super) fn skipped(why: String) -> Self {
+        Self { outcome: Outcome::Skipped, why }
+    }
 }
 
 impl CaseResult {

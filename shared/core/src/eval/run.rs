@@ -31,10 +31,12 @@ struct Player<'a> {
 
 impl<'a> Player<'a> {
     async fn play(&mut self, case: &'a Case) -> Result<(), SubjectError> {
-        let names = Names::of(case, self.subject).await?;
-        match (&case.task, names.why_skipped(case)) {
-            (_, Some(why)) => self.skip(why),
-            (Task::Statement, _) => self.skip("a statement is for `duocthu verify`".into()),
+        let mut names = Names::of(case, self.subject).await?;
+        match (&case.task, names.obstacle(case, self.subject).await?) {
+            (_, Some(fault)) => self.result.faults.push(fault),
+            (Task::Statement, _) => {
+                self.result.faults.push(Fault::skipped("a statement is for `duocthu verify`".into()))
+            }
             (Task::Dialogue(turns), _) => self.converse(turns, &names).await?,
             (Task::Review(request, expect), _) => {
                 let started = Instant::now();
@@ -46,10 +48,6 @@ impl<'a> Player<'a> {
             }
         }
         Ok(())
-    }
-
-    fn skip(&mut self, why: String) {
-        self.result.faults.push(Fault { outcome: Outcome::Skipped, why });
     }
 
     /// Stops at the first faulty turn, since the later ones build on it.
