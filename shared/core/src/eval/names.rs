@@ -45,7 +45,9 @@ impl Names {
 
     /// Why the case can't be played, if so. A drug that no id names is first looked for under the pack's other names.
     pub async fn obstacle(&mut self, case: &Case, subject: &dyn Subject) -> Result<Option<Fault>, SubjectError> {
-        for name in self.lacking(case).into_iter().filter(|name| !case.needs.contains(name)) {
+        let mut doubted = self.lacking(case);
+        doubted.retain(|name| !case.needs.contains(name));
+        for name in doubted {
             for option in name.split('|') {
                 let Some(reply) = ask_about(option, subject).await? else { continue };
                 if reply.reason != Reason::DidYouMean {

@@ -86,3 +86,15 @@ impl<'a> Player<'a> {
         Ok(reply)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The eval function needs it, and a closure held across an await can break it.
+    #[test]
+    fn a_case_can_be_played_on_any_thread() {
+        fn is_send(_: impl Send) {}
+        let _ = |case: &Case, subject: &dyn Subject| is_send(run_case(case, subject));
+    }
+}
