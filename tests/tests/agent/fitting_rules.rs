@@ -68,9 +68,18 @@ fn only_words_that_may_be_the_drugs_use_stop_the_sums() {
         ("liều ibuprofen bé 5 tuổi 18kg mọc răng", Reason::Calculated),
         ("liều paracetamol truyền bé 5 tuổi 18kg ho", Reason::Calculated),
         ("liều gentamicin người lớn 60kg đang sốt", Reason::Calculated),
+        ("liều paracetamol truyền giảm đau sau mổ bé 5 tuổi 18kg", Reason::Calculated),
         ("liều aspirin bé 5 tuổi 18kg ho", Reason::Quoted),
         ("liều aspirin cho bé 8 tuổi 25kg bị thủy đậu", Reason::Quoted),
     ] {
         assert_eq!(of_the_book(message).reason, reason, "{message}");
     }
+}
+
+#[test]
+#[ignore = "needs the samples in DUOCTHU_SAMPLES"]
+fn a_narrow_question_gets_its_sentences() {
+    check(&of_the_book("tác dụng phụ của amoxicilin có phát ban không"), &["Ngoại ban"], &["đau thượng vị"]);
+    check(&of_the_book("INR mục tiêu của warfarin"), &["2,5"], &[]);
+    check(&of_the_book("methotrexat phải tránh thai bao lâu"), &["Thời kỳ mang thai"], &["kiềm hóa"]);
 }

@@ -74,7 +74,12 @@ pub fn answer(draft: &mut Draft, search: &Search, section: Section, is_led: &mut
     }
     if !is_at_a_glance && !hits.is_empty() {
         search.quote(draft, &hits)?;
-        if section == Section::Pharmacology || (query.asks_a_point() && frame.sections.len() == 1) {
+        // One item of these lists stands by itself. A contraindication or a precaution is read with the others.
+        let is_an_item = matches!(section, Section::AdverseEffects | Section::Indications)
+            && hits.iter().any(|hit| {
+                hit.passage.section == section && hit.concepts & query.term_bits() != 0 && hit.coverage > 0.9
+            });
+        if section == Section::Pharmacology || ((query.asks_a_point() || is_an_item) && frame.sections.len() == 1) {
             draft.offer(say::whole_section(&drug.named, section));
             return Ok(true);
         }

@@ -1,8 +1,12 @@
 //! Tells a use that the book has no rule for, which stops the sums, from words said in passing, which don't.
 
+use std::sync::Arc;
+
 use super::selection::Selection;
 use super::topic::opens_a_disease;
 use crate::clinical::cautions;
+use crate::formulary::Passage;
+use crate::formulary::search::Query;
 use crate::formulary::search::terms::{Term, TermKind, term_at};
 use crate::text::{lexicon_lines, phrases_of, tokenize};
 
@@ -24,7 +28,10 @@ impl Selection<'_> {
 
     fn may_be_the_use(&self, term: &Term) -> bool {
         let row = lexicon_lines(PASSING).find(|(_, row)| phrases_of(row).any(|name| name == term.name));
+        let query = Query::new(term.name);
+        let is_for_it = |rule: &&Arc<Passage>| rule.scope.indications.iter().any(|label| query.indicated_in(label));
         match row.map(|(key, _)| key) {
+            _ if self.rules.iter().all(is_for_it) => false,
             Some("symptom") => cautions::is_treated(self.drug, term.name) || self.is_reserved(),
             Some(_) => false,
             None => matches!(term.kind, TermKind::Condition | TermKind::Plain),
