@@ -1,4 +1,4 @@
-//! Damages a pack, whose bytes `docs/pack.md` gives.
+//! Damages a pack, whose bytes `docs/developing.md` gives.
 
 use std::ops::Range;
 
