@@ -63,6 +63,14 @@ fn show_takes_a_brand_and_a_sections_shorthand() {
 }
 
 #[test]
+fn show_ends_a_label_before_the_next_passage_without_one() {
+    let shown = String::from_utf8(run(&["show", "warfarin", "tuong_tac_thuoc"], b"").unwrap().stdout).unwrap();
+    let (_, banned) = shown.split_once("Chống chỉ định phối hợp").unwrap();
+    let (banned, after) = banned.split_once("Tương tác thuốc").unwrap();
+    assert!(banned.contains("Miconazol") && !banned.contains("Paracetamol") && after.contains("Paracetamol"));
+}
+
+#[test]
 fn complete_suggests_names() {
     assert_eq!(
         json_lines(&run(&["complete", "warf", "--json"], b"").unwrap())[0]["suggestions"][0]["drug_id"],

@@ -64,7 +64,12 @@ fn blocks(view: &MonographView, drug: &DrugRef) -> Vec<Block> {
                 .map(String::as_str)
                 .collect::<Vec<_>>()
                 .join(LABEL_SEPARATOR);
-            let title = if labels == above { "" } else { &labels };
+            let title = match labels.as_str() {
+                same if same == above => "",
+                // With no title it would be read under the labels above.
+                "" => section.title,
+                own => own,
+            };
             let pages = wording::pages(Pages { first: passage.printed_page_start, last: passage.printed_page_end });
             blocks.push(match passage.quarantined {
                 true => block(BlockKind::Quarantine, title, &passage.text),
