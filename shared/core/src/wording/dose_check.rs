@@ -9,6 +9,8 @@ use crate::text::show_number;
 use crate::vocabulary::Route;
 
 pub const AS_AN_ADULT: &str = " Chưa biết tuổi nên đối chiếu theo liều người lớn.";
+pub const AS_A_CHILD: &str = " Chưa biết tuổi; theo cân nặng, đối chiếu với liều trẻ em.";
+pub const NOT_A_MAXIMUM: &str = "Sách không gọi đó là mức tối đa";
 pub const THE_ADULTS: &str = " Đây là mức của người lớn, mà người bệnh là trẻ em.";
 
 /// Why a dose could not be checked.
@@ -67,7 +69,7 @@ pub fn above_maximum(prescribed: &str, limit: &str) -> String {
 
 pub fn above_highest(prescribed: &str, highest: &str) -> String {
     format!(
-        "{prescribed}, cao hơn liều cao nhất đọc được cho người bệnh và đường dùng này ({highest}). Sách không gọi đó là mức tối đa; hãy kiểm tra lại."
+        "{prescribed}, cao hơn liều cao nhất đọc được cho người bệnh và đường dùng này ({highest}). {NOT_A_MAXIMUM}; hãy kiểm tra lại."
     )
 }
 
@@ -102,6 +104,13 @@ pub fn above_another_route(prescribed: &str, highest: &str, given: &[Route], wan
         [given, wanted].map(|routes| routes.iter().map(|route| route.title()).collect::<Vec<_>>().join(" hoặc "));
     format!(
         "{prescribed}, vượt xa liều cao nhất đọc được cho người bệnh này ở mọi đường dùng ({highest}, {given}). Không đọc được liều riêng cho đường dùng trong đơn ({wanted}); hãy kiểm tra lại."
+    )
+}
+
+pub fn above_for_the_weight(prescribed: &str, limit: &str, given: &[Route]) -> String {
+    let given = given.iter().map(|route| route.title()).collect::<Vec<_>>().join(" hoặc ");
+    format!(
+        "{prescribed}, cao hơn mức tối đa mà sách nêu cho cân nặng này ở đường dùng khác ({limit}, {given}). Người bệnh nhẹ cân; hãy kiểm tra lại."
     )
 }
 

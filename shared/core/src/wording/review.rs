@@ -13,6 +13,12 @@ pub const TITLE: &str = "Rà soát đơn thuốc";
 pub const TOTALS: &str = "Liều đọc được từ đơn";
 pub const NO_DRUGS: &str = "Không nhận ra thuốc nào. Hãy ghi mỗi thuốc một dòng, gồm tên, hàm lượng và cách dùng.";
 pub const LIMITS: &str = "Kết quả chỉ dựa trên các chuyên luận đã nạp và không thay cho việc duyệt đơn của dược sĩ.";
+pub const ALLERGY: &str = "dị ứng";
+pub const GAPS: &str = "Chưa xét đến";
+pub const IMPLAUSIBLE: &str =
+    "Các số đo của người bệnh không hợp lý hoặc không khớp với tuổi. Hãy kiểm tra lại trước khi tin kết quả về liều.";
+pub const DOSE_IN_DOUBT: &str = "Cần xem lại liều";
+pub const FAR_ABOVE: &str = "Vượt xa liều trong sách";
 pub const CONDITIONAL_BAN: &str = "Chống chỉ định có điều kiện";
 pub const IF_IT_APPLIES: &str =
     " Sách chống chỉ định trong trường hợp dưới đây; hãy xem có đúng với người bệnh và dạng thuốc này không.";
@@ -109,6 +115,35 @@ pub fn total(drug: &str, prescribed: &Prescribed, working: &str) -> String {
 
 pub fn unread(lines: &[&str]) -> String {
     format!("Không đọc như một thuốc, nên chưa kiểm tra: {}.", listed(lines))
+}
+
+pub fn unused(words: &[&str]) -> String {
+    format!(
+        "Chưa tính đến, hoặc mới tính một phần, những thông tin này về người bệnh; hãy tự đối chiếu: {}.",
+        listed(words)
+    )
+}
+
+pub fn unchecked_allergies(allergies: &[&str]) -> String {
+    format!(
+        "Chưa kiểm tra được {}, vì không xác định được hoạt chất hay nhóm thuốc. Nếu là thuốc, hãy ghi tên hoạt chất.",
+        listed(allergies)
+    )
+}
+
+pub fn unchecked_for_allergy(drugs: &[&str]) -> String {
+    format!("Chưa biết thành phần hoặc nhóm của {}, nên chưa loại trừ được dị ứng với thuốc này.", listed(drugs))
+}
+
+pub fn sought_as_typed(conditions: &[&str]) -> String {
+    format!("Chỉ tìm đúng từng chữ trong chuyên luận, nên có thể bỏ sót: {}.", listed(conditions))
+}
+
+pub fn no_age(as_a_child: bool) -> &'static str {
+    match as_a_child {
+        true => "Chưa biết tuổi; theo cân nặng, người bệnh được xét như trẻ em. Hãy ghi tuổi.",
+        false => "Chưa biết tuổi, nên liều được xét như của người lớn và chưa xét các cảnh báo theo tuổi.",
+    }
 }
 
 pub fn assumed_mg(lines: &[&str]) -> String {

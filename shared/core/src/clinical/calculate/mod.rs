@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use rust_decimal::prelude::ToPrimitive;
 
-pub use check::{DoseCheck, Prescribed, Stretch, check_dose, days_in, highest_dose};
+pub use check::{DoseCheck, Prescribed, Stretch, check_dose, days_in, highest_dose, is_a_child_by_weight};
 pub use remarks::{missing_input, remarks};
 pub use sum::{Outcome, Part, Sum, compute, rounded};
 

@@ -13,6 +13,7 @@ use crate::formulary::{Drug, Formulary, PackError, Passage};
 use crate::patient::Patient;
 use crate::reply::{Calculation, CalculationKind, FindingKind, Per};
 use crate::vocabulary::{Population, Route, Section};
+use crate::wording::dose_check::NOT_A_MAXIMUM;
 use crate::wording::review as words;
 
 /// Further passages on one fact say the same again.
@@ -34,6 +35,8 @@ impl<'a> Found<'a> {
     pub fn title(&self) -> &'static str {
         match self.sources.first() {
             Some((_, passage, _)) if is_conditional_ban(self.kind, passage) => words::CONDITIONAL_BAN,
+            Some(_) if self.kind == FindingKind::DoseNotChecked => words::DOSE_IN_DOUBT,
+            _ if self.text.contains(NOT_A_MAXIMUM) => words::FAR_ABOVE,
             _ => words::kind(self.kind),
         }
     }

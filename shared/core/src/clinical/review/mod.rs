@@ -3,8 +3,10 @@
 //! `sheet`, `row` and `products` sort the text into entries and facts about the patient. An `item` is an entry with
 //! its ingredients and its `regimen`. `findings` and [`super::pairs`] check them, and this file writes the result.
 
+mod cells;
 mod cues;
 mod findings;
+mod hints;
 mod item;
 mod patient;
 mod products;
@@ -12,10 +14,11 @@ mod regimen;
 mod row;
 mod sheet;
 mod total;
+mod unused;
 
 use rust_decimal::Decimal;
 
-use super::calculate::Prescribed;
+use super::calculate::{Prescribed, is_a_child_by_weight};
 use super::{kidney, pairs};
 use crate::answer::Draft;
 use crate::formulary::{DrugRef, Formulary, Named, PackError};
@@ -23,6 +26,7 @@ use crate::patient::Patient;
 use crate::reply::{Block, BlockKind, Finding, FindingKind, Notice, NoticeCode, Reason, Review};
 use crate::request::{InvalidRequest, MAX_PRESCRIPTION_DRUGS, ReviewRequest};
 use crate::text::{nfc, tokenize};
+use crate::vocabulary::Population;
 use crate::wording::{self, review as words};
 use cues::Cue;
 use findings::Found;
@@ -50,15 +54,16 @@ pub fn review(formulary: &Formulary, request: &ReviewRequest) -> Result<Review, 
 pub fn report(formulary: &Formulary, request: &ReviewRequest) -> Result<(Review, Vec<Block>), ReviewError> {
     request.validate()?;
     let mut sheet = Sheet::read(formulary, &nfc(&request.prescription))?;
-    let told: Vec<_> = request.patient.iter().map(|text| nfc(text).to_string()).collect();
+    let told: Vec<_> = request.patient.iter().map(|text| hints::with_plain_allergies(&nfc(text))).collect();
     for text in &told {
         // What the patient already takes meets the new drugs too.
         let taken = Sheet::read(formulary, &words::as_patient(&text.replace(['\r', '\n'], "; ")))?.entries;
-        sheet.entries.extend(taken.into_iter().filter(|entry| !entry.names.is_empty()));
+        let named = taken.into_iter().filter(|entry| !entry.names.is_empty());
+        sheet.entries.extend(named.map(|entry| sheet::Entry { is_history: true, ..entry }));
     }
     let mut draft = Draft::default();
-    let told = patient::read(formulary, &told)?;
-    let items = write(&mut draft, formulary, &sheet, |header| patient::merged(told, header))?;
+    let known = patient::read(formulary, &told)?;
+    let items = write(&mut draft, formulary, &sheet, &told, |header| patient::merged(known, header))?;
     let Draft { blocks, pairs, findings, citations, notices, .. } = draft;
     let items = items.iter().map(Item::summary).collect();
     Ok((Review { items, pairs, findings, citations, notices, source: formulary.source() }, blocks))
@@ -73,7 +78,7 @@ pub fn answer(
 ) -> Result<(Reason, Vec<DrugRef>, Vec<String>), ReviewError> {
     // The conversation may still hold an earlier patient, so here the header wins.
     let sheet = Sheet::read(formulary, &nfc(text))?;
-    let items = write(draft, formulary, &sheet, |header| {
+    let items = write(draft, formulary, &sheet, &[], |header| {
         let Patient { allergies, conditions, .. } = patient::merged(patient.clone(), header.clone());
         Patient { allergies, conditions, ..patient::merged(header, patient.clone()) }
     })?;
@@ -137,6 +142,7 @@ fn write(
     draft: &mut Draft,
     formulary: &Formulary,
     sheet: &Sheet,
+    told: &[String],
     with_header: impl FnOnce(Patient) -> Patient,
 ) -> Result<Vec<Item>, ReviewError> {
     at_most(MAX_PRESCRIPTION_DRUGS, sheet.entries.len(), "prescription", "drugs")?;
@@ -153,12 +159,16 @@ fn write(
     let items = items(formulary, sheet)?;
     let ingredients = findings::ingredients(&items);
     let measured = kidney::with_clearance(&patient);
+    let mut judged = measured.clone();
+    if is_a_child_by_weight(&patient) {
+        judged.to_mut().named.insert(Population::Child);
+    }
 
     let (mut found, mut sums) = (findings::duplicates(&items, &ingredients), Vec::new());
     for ingredient in &ingredients {
         let (on_dose, sum) = findings::dose(ingredient, &measured);
         found.extend(on_dose);
-        found.extend(findings::for_patient(formulary, ingredient, &measured)?);
+        found.extend(findings::for_patient(formulary, ingredient, &judged)?);
         sums.extend(sum);
     }
     found.sort_by_key(|finding| finding.kind);
@@ -172,6 +182,8 @@ fn write(
     );
     tell_reading(draft, words::patient(&measured));
     kidney::show(draft, &patient);
+    facts.extend_from_slice(told);
+    tell_gaps(draft, &patient, &unused::find(formulary, sheet, &facts, &patient)?, &ingredients);
     let assumed: Vec<_> = items.iter().filter(|item| item.regimen.assumed_mg).map(Item::first_line).collect();
     let stopped: Vec<_> = sheet.stopped.iter().map(String::as_str).collect();
     for (lines, say) in
@@ -214,6 +226,32 @@ fn items(formulary: &Formulary, sheet: &Sheet) -> Result<Vec<Item>, ReviewError>
 
 fn at_most(most: usize, count: usize, field: &'static str, things: &str) -> Result<(), InvalidRequest> {
     if count > most { Err(InvalidRequest { field, problem: format!("has more than {most} {things}") }) } else { Ok(()) }
+}
+
+/// A review with no findings must not pass for one that weighed everything.
+fn tell_gaps(draft: &mut Draft, patient: &Patient, unused: &unused::Unused, ingredients: &[findings::Ingredient]) {
+    let strangers = ingredients.iter().filter(|it| !patient.allergies.is_empty() && !it.party.is_established());
+    let strangers: Vec<_> = strangers.map(|it| it.party.name.clone()).collect();
+    let mut gaps = Vec::new();
+    for (texts, say) in [
+        (&unused.allergies, words::unchecked_allergies as fn(&[&str]) -> String),
+        (&strangers, words::unchecked_for_allergy),
+        (&unused.words, words::unused),
+        (&unused.literal, words::sought_as_typed),
+    ] {
+        let texts: Vec<_> = texts.iter().map(String::as_str).collect();
+        gaps.extend((!texts.is_empty()).then(|| say(&texts)));
+    }
+    if !patient.is_plausible() {
+        gaps.push(words::IMPLAUSIBLE.to_owned());
+    }
+    if !gaps.is_empty() {
+        draft.push(BlockKind::Warning, words::GAPS, gaps.join("\n"), Vec::new());
+        draft.notices.extend(gaps.into_iter().map(|text| Notice { code: NoticeCode::Reading, text }));
+    }
+    if !patient.is_unknown() && !patient.populations().iter().any(|group| group.is_age_group()) {
+        tell_reading(draft, words::no_age(is_a_child_by_weight(patient)).to_owned());
+    }
 }
 
 fn tell_reading(draft: &mut Draft, text: String) {

@@ -59,6 +59,7 @@ impl Row<'_> {
                 joined: place + 1 < products.len() && self.is(next - 1, &["+"]),
                 leads: product.start == self.start,
                 numbered: self.numbered,
+                is_history: false,
             });
         }
         let last = sheet.entries.len() - 1;

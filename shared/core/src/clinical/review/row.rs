@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::cues::{self, Cue};
+use super::hints::{self, Hint};
 use crate::formulary::{Formulary, Mention, PackError, names};
 use crate::quantity::Unit;
 use crate::text::{Found, Token, span_of, tokenize};
@@ -89,6 +90,23 @@ impl<'a> Row<'a> {
     pub fn labelled_facts(&self) -> Option<String> {
         let field = self.cues.iter().find(|cue| cue.meaning.describes_the_patient() && self.is(cue.at.end, &[":"]))?;
         Some(self.without_name(field.at.start..self.tokens.len()))
+    }
+
+    /// "Ghi chú: bệnh nhân đang có thai" states a fact, as "Lời dặn: tái khám nếu có thai" does not.
+    pub fn noted_facts(&self) -> Option<&'a str> {
+        let label = self.cues.iter().find(|cue| *cue.meaning == Cue::Advice)?;
+        let first = label.at.end + usize::from(self.is(label.at.end, &[":"]));
+        let opens = self.cue_at(first) == Some(Cue::Name) || self.is(first, &["dang", "tien"]);
+        let advises = self.tokens.iter().any(|token| token.is_any(&["khi", "can", "nen", "phai"]))
+            || hints::scan(&self.tokens).iter().any(|hint| *hint.meaning == Hint::Hedge);
+        (opens && !advises).then(|| self.text(first..self.tokens.len()))
+    }
+
+    pub fn date_of_birth(&self) -> Option<&'a str> {
+        let label = hints::scan(&self.tokens).into_iter().find(|hint| *hint.meaning == Hint::Born)?.at;
+        let date = (label.end..self.tokens.len()).take_while(|&at| !self.tokens[at].is_word());
+        let last = date.filter(|&at| self.tokens[at].number().is_some()).last()?;
+        Some(self.text(label.start..last + 1))
     }
 
     /// People are called Nam and Thái, which would read as a sex and a pregnancy.

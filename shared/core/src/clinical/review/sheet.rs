@@ -2,6 +2,7 @@
 
 use super::cues::Cue;
 use super::row::Row;
+use super::{cells, hints};
 use crate::formulary::{Formulary, Named, PackError};
 
 #[derive(Debug, Default)]
@@ -13,6 +14,10 @@ pub struct Sheet {
     pub loose: Vec<String>,
     /// Drugs that it says to stop or avoid.
     pub stopped: Vec<String>,
+    /// The doctor's closing words.
+    pub advice: Vec<String>,
+    /// A date of birth, with its label.
+    pub born: Vec<String>,
 }
 
 /// One product and its directions.
@@ -28,6 +33,8 @@ pub struct Entry {
     /// It opens its line.
     pub leads: bool,
     pub numbered: bool,
+    /// It comes from the description of the patient, and not from the prescription.
+    pub is_history: bool,
 }
 
 /// What the next line may be a continuation of.
@@ -44,7 +51,10 @@ impl Sheet {
     pub fn read(formulary: &Formulary, text: &str) -> Result<Self, PackError> {
         let (mut sheet, mut open) = (Self::default(), Open::Nothing);
         for line in text.split(['\n', '\r', '\u{2028}']).filter(|line| line.chars().any(char::is_alphanumeric)) {
-            open = sheet.add(&Row::read(formulary, line)?, open);
+            let line = hints::with_plain_allergies(&cells::parted(line));
+            let row = Row::read(formulary, &line)?;
+            sheet.born.extend(row.date_of_birth().map(str::to_owned));
+            open = sheet.add(&row, open);
         }
         Ok(sheet)
     }
@@ -66,7 +76,13 @@ impl Sheet {
         let directs = opener.is_some_and(Cue::directs) || row.opens_with_an_amount();
         let describes = row.cues.iter().any(|cue| cue.meaning.describes_the_patient());
         match open {
-            _ if opener == Some(Cue::Advice) && !row.has(Cue::Allergy) => Open::Advice,
+            _ if opener == Some(Cue::Advice) && !row.has(Cue::Allergy) => {
+                match row.noted_facts() {
+                    Some(facts) => self.patient.push(facts.to_owned()),
+                    None => self.advice.push(row.text(row.all()).to_owned()),
+                }
+                Open::Advice
+            }
             _ if opener == Some(Cue::Office) || row.is_dated() && !describes => {
                 self.patient.extend(row.labelled_facts());
                 Open::Office
@@ -86,7 +102,10 @@ impl Sheet {
                 Open::Entry(first)
             }
             _ if row.has(Cue::Request) || row.has(Cue::Resume) => Open::Nothing,
-            Open::Advice => open,
+            Open::Advice => {
+                self.advice.push(row.text(row.all()).to_owned());
+                open
+            }
             _ => {
                 self.loose.push(row.text(row.all()).to_owned());
                 open

@@ -179,6 +179,19 @@ mod tests {
             ("Abc 500mg x 60v, S: 2v, C: 2v", "1000 2000 7"),
             ("Abc 500mg 2 viên/4 giờ", "1000 6000 7"),
             ("Abc sáng 1 viên", "?"),
+            ("Abc 5mg 8v sáng", "40 40 7"),
+            ("Abc 5mg 6 viên sáng, 2 viên chiều", "30 40 7"),
+            ("Abc 5mg 30 viên sáng 1 viên", "5 5 7"),
+            ("Abc 500mg 2v chia 2", "500 1000 7"),
+            ("Abc 1mg uống 1 viên mỗi giờ", "1 24 7"),
+            ("Abc 1g x 2 lọ TMC 8h-20h", "2000 4000 7"),
+            ("Abc 80mg 1 ống TB 8h, 16h, 24h", "80 240 7"),
+            ("Abc 500mg 1 viên mỗi 4h-6h", "500 3000 7"),
+            ("Abc 2,5mg uống 4 viên thứ 2, thứ 4, thứ 6", "10 10 3"),
+            ("Abc 2,5mg uống 4 viên thứ 2, 4, 6", "10 10 3"),
+            ("Abc 2,5mg uống thứ 2, 4 viên", "10 10 1"),
+            ("Abc 2,5mg sáng 2 viên, tái khám thứ 2 tuần sau", "5 5 7"),
+            ("Abc 500mg x 20,3 viên/ngày", "?"),
         ];
         let wrong = cases.iter().filter(|(line, due)| read(line) != *due);
         let wrong: Vec<_> = wrong.map(|(line, due)| format!("{line}: {} and not {due}", read(line))).collect();

@@ -19,6 +19,9 @@ use crate::wording::dose_check::{self as words, Unchecked};
 /// A band's dose is a round figure, and so is the nearest product: 250 mg for 240 mg.
 const ROUNDING: Decimal = Decimal::from_parts(125, 0, 0, false, 2);
 
+/// Even a very thin child weighs a kilogram for each half year of age.
+const MOST_MONTHS_PER_KG: u32 = 6;
+
 /// A rule, and the passage that states it.
 #[derive(Clone, Copy)]
 pub(super) struct Stated<'a> {
@@ -52,6 +55,22 @@ impl<'a> Stated<'a> {
 
     pub fn is_met_by(&self, patient: &Patient) -> bool {
         self.scopes().all(|scope| scope.fits(patient) == Fit::Yes)
+    }
+
+    pub fn has_a_weight_band(&self) -> bool {
+        self.scopes().any(|scope| scope.weight.is_some())
+    }
+
+    /// It is for an age that a child of this weight, whose own age is not known, cannot have reached.
+    fn is_for_older_children(&self, patient: &Patient) -> bool {
+        let weight = patient.weight_kg.filter(|_| patient.age_months.is_none() && patient.is(Population::Child));
+        let oldest = weight.and_then(|kg| kg.checked_mul(MOST_MONTHS_PER_KG.into()));
+        oldest.is_some_and(|oldest| self.scopes().filter_map(|scope| scope.age?.low).any(|low| low.value > oldest))
+    }
+
+    /// Into the spine, a joint or the airway.
+    fn is_by_a_special_route(&self) -> bool {
+        routes_of(self.rule, self.passage) == [Route::Other]
     }
 
     /// It is for the other's use, or for a wider one, by a route that they share.
@@ -88,10 +107,15 @@ impl<'a> Case<'a> {
             let scope = &stated.passage.scope;
             let is_for_the_small = scope.weight.is_some() && scope.names_children() && patient.weight_kg.is_none();
             (!is_for_the_small || patient.is(Population::Child))
+                && !stated.is_for_older_children(patient)
                 && (!is_conditional || stated.is_for_a_condition_of(patient))
                 && (!stated.is_special() || (limits && stated.is_met_by(patient)))
         };
         let mut rules: Vec<_> = Stated::all(drug, patient, &prescribed.routes).filter(holds).collect();
+        // A prescriber who means such a route writes it.
+        if prescribed.routes.is_empty() && !rules.iter().all(Stated::is_by_a_special_route) {
+            rules.retain(|stated| !stated.is_by_a_special_route());
+        }
         if patient.is(Population::Newborn) {
             keep_the_newborns(&mut rules);
         }
@@ -137,7 +161,11 @@ impl<'a> Case<'a> {
             return self.above_the_lead(&ceilings, highest, amount, &said);
         }
         let is_partial = rules.iter().any(|stated| Ceiling::lacks_a_measure(stated.rule, self.patient));
-        let is_start = highest.stated.rule.stage == Some(Stage::Initial);
+        // A start that is already above the usual dose for its use is not there to be raised.
+        let is_usual = |other: &Ceiling| {
+            other.stated.rule.stage.is_none() && other.value < highest.value && other.stated.covers(&highest.stated)
+        };
+        let is_start = highest.stated.rule.stage == Some(Stage::Initial) && !ceilings.iter().any(is_usual);
         let far = if is_start { FAR_ABOVE_THE_START } else { FAR_ABOVE };
         let is_far = highest.value.checked_mul(far).is_some_and(|far| amount > far);
         let maxima = || ceilings.iter().rev().filter(|ceiling| ceiling.is_stated);

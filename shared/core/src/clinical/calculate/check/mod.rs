@@ -34,6 +34,9 @@ const FAR_ABOVE: Decimal = Decimal::from_parts(15, 0, 0, false, 1);
 /// A starting dose is there to be raised.
 const FAR_ABOVE_THE_START: Decimal = Decimal::from_parts(4, 0, 0, false, 0);
 
+/// Under this, a patient of no known age is dosed as a child, and an adult is very light.
+const LIGHT_KG: u32 = 40;
+
 /// What a prescription gives of one ingredient.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Prescribed {
@@ -71,7 +74,7 @@ pub struct DoseCheck {
     pub passages: Vec<Arc<Passage>>,
 }
 
-/// Empty when the dose was checked and is within the book's limits. A patient of no known age counts as an adult.
+/// Empty when the dose was checked and is within the book's limits. With no age, the weight tells a child from an adult.
 pub fn check_dose(drug: &Drug, patient: &Patient, prescribed: &Prescribed) -> Vec<DoseCheck> {
     let known = as_dosed(drug, patient, &prescribed.routes);
     let case = Case::new(drug, &known, prescribed);
@@ -95,10 +98,10 @@ pub fn check_dose(drug: &Drug, patient: &Patient, prescribed: &Prescribed) -> Ve
         }
     }
     if checks.is_empty() {
-        checks.extend(far_above_their_start(&case));
+        checks.extend(far_above_their_start(&case).or_else(|| other_route::above_for_the_weight(&case)));
     }
     for check in checks.iter_mut().filter(|check| !has_an_age(patient) && !check.passages.is_empty()) {
-        check.text.push_str(words::AS_AN_ADULT);
+        check.text.push_str(if is_a_child_by_weight(patient) { words::AS_A_CHILD } else { words::AS_AN_ADULT });
     }
     checks
 }
@@ -115,10 +118,22 @@ fn has_an_age(patient: &Patient) -> bool {
     patient.populations().iter().any(|population| population.is_age_group())
 }
 
+/// No age is known, and few adults are so light.
+pub fn is_a_child_by_weight(patient: &Patient) -> bool {
+    !has_an_age(patient) && is_light(patient)
+}
+
+fn is_light(patient: &Patient) -> bool {
+    patient.weight_kg.is_some_and(|kg| kg < LIGHT_KG.into())
+}
+
 /// The patient, in the age group whose rules apply.
 fn as_dosed(drug: &Drug, patient: &Patient, routes: &[Route]) -> Patient {
     let mut known = kidney::with_clearance(patient).into_owned();
-    if !has_an_age(patient) || is_dosed_as_an_adult(drug, &known, routes) {
+    if is_a_child_by_weight(patient) {
+        known.named.insert(Population::Child);
+    }
+    if !has_an_age(&known) || is_dosed_as_an_adult(drug, &known, routes) {
         known.age_months = None;
         known.named.retain(|population| !population.is_age_group());
         known.named.insert(Population::Adult);

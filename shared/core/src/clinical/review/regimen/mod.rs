@@ -5,6 +5,7 @@ mod shorthand;
 
 use rust_decimal::Decimal;
 
+use super::cues::{self, Cue};
 use crate::quantity::Unit;
 use crate::text::tokenize;
 use crate::vocabulary::Route;
@@ -57,7 +58,7 @@ impl Regimen {
         if text.len() > LONGEST {
             return Self { unread: true, ..Self::default() };
         }
-        reader::read(&tokenize(&shorthand::spelled_out(text)))
+        reader::read(&tokenize(&shorthand::spelled_out(&without_appointments(text))))
     }
 
     /// In "A 325 mg + B 37,5 mg, 1 viên x 3" the count is for both. An amount in milligrams is B's alone.
@@ -65,7 +66,10 @@ impl Regimen {
         let mut portions = next.each.iter().chain(&next.daily).chain(&next.by_time);
         if !self.has_schedule() && portions.all(|portion| matches!(portion, Portion::Pieces(_))) {
             let own = std::mem::take(self);
+            let has_a_portion = next.each.is_some() || next.daily.is_some() || !next.by_time.is_empty();
             *self = Self {
+                each: if has_a_portion { next.each } else { own.each },
+                routes: if own.routes.is_empty() { next.routes } else { own.routes },
                 strengths: own.strengths,
                 assumed_mg: own.assumed_mg,
                 per_millilitres: own.per_millilitres,
@@ -78,4 +82,18 @@ impl Regimen {
     pub fn has_schedule(&self) -> bool {
         self.times.is_some() || self.daily.is_some() || !self.by_time.is_empty() || self.days_a_week.is_some()
     }
+}
+
+/// The Monday of "tái khám thứ 2" does not make a dose weekly.
+fn without_appointments(text: &str) -> String {
+    let (tokens, mut kept) = (tokenize(text), text.to_owned());
+    let visits = cues::scan(&tokens).into_iter().filter(|cue| *cue.meaning == Cue::Office);
+    let mut limit = text.len();
+    for visit in visits.filter(|cue| tokens[cue.at.clone()].iter().any(|token| token.is("kham"))).rev() {
+        let stop = tokens[visit.at.end..].iter().find(|token| token.is_any(&[",", ";", ".", ")", "\n"]));
+        let start = tokens[visit.at.start].start;
+        kept.replace_range(start..stop.map_or(limit, |stop| stop.start.min(limit)), "");
+        limit = start;
+    }
+    kept
 }

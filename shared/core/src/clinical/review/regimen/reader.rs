@@ -87,6 +87,10 @@ impl Reader<'_> {
             Unit::Day | Unit::Week | Unit::Month if self.is_a_length(quantity) => {
                 self.regimen.days = self.regimen.days.into_iter().chain(days_in(quantity)).min();
             }
+            Unit::Bare if self.is(lead_in, &["chia"]) && value <= MOST_TIMES.into() => {
+                self.regimen.daily = self.regimen.daily.or_else(|| self.regimen.each.take().or(self.loose.take()));
+                self.regimen.times = self.regimen.times.or(Some(value));
+            }
             Unit::Bare if after_x && !self.is(Some(quantity.at.end), &["x"]) => {
                 self.regimen.times = self.regimen.times.or(Some(value).filter(|&times| times <= MOST_TIMES.into()));
             }
@@ -96,6 +100,12 @@ impl Reader<'_> {
             }
             Unit::Bare if value <= Decimal::TEN && self.is_a_count(quantity, lead_in) => {
                 self.place(quantity, Portion::Pieces(value));
+            }
+            // Nobody takes "20,3 viên": two figures have run together.
+            Unit::Tablet | Unit::Sachet | Unit::Ampoule | Unit::Vial
+                if value >= Decimal::TEN && !value.is_integer() =>
+            {
+                self.regimen.unread = true;
             }
             Unit::Tablet | Unit::Sachet | Unit::Ampoule | Unit::Vial => {
                 let half = if self.is(Some(quantity.at.end), &["ruoi"]) { Decimal::new(5, 1) } else { Decimal::ZERO };
@@ -195,7 +205,7 @@ impl Reader<'_> {
         let is_many = matches!(portion, Portion::Pieces(count) if count > MOST_PIECES.into());
         let by_time = self.cue_over(lead_in) == Some(Cue::Time)
             || self.cue_over(next_word) == Some(Cue::Time)
-                && !is_many
+                && (!is_many || !handed_over && self.is_last_count(end))
                 && !multiplied
                 && !self.opens_own_portion(next_word, handed_over);
         let has_a_verb = lead_in != start.checked_sub(1) && !self.is(start.checked_sub(1), &[":", "("]);
@@ -215,6 +225,43 @@ impl Reader<'_> {
         } else if !is_many || !handed_over && self.is(Some(end), &["moi", "cach", "chia"]) {
             self.loose = Some(portion);
         }
+    }
+
+    /// "8 viên sáng" is the dose, unless a count of the morning's own follows.
+    fn is_last_count(&self, end: usize) -> bool {
+        !self.times_of_day().any(|time| time >= end && self.has_a_count_after(time))
+    }
+
+    /// The distinct days in "thứ 2, thứ 4, thứ 6" or "thứ 2, 4, 6".
+    fn weekdays(&self) -> usize {
+        const NAMES: [[&str; 2]; 6] =
+            [["2", "hai"], ["3", "ba"], ["4", "tu"], ["5", "nam"], ["6", "sau"], ["7", "bay"]];
+        let (mut days, mut is_listing) = (0_u8, false);
+        for (at, token) in self.tokens.iter().enumerate() {
+            let follows_its_word = self.is(at.checked_sub(1), &["thu"]);
+            let is_listed = is_listing && token.number().is_some() && Unit::at(self.tokens, at + 1).is_none();
+            let named = token.folded.split(',').filter_map(|word| NAMES.iter().position(|day| day.contains(&word)));
+            let named = named.fold(0, |all, day| all | 1 << day);
+            if named != 0 && (follows_its_word || is_listed) {
+                (days, is_listing) = (days | named, true);
+            } else if token.is("nhat") && self.is(at.checked_sub(1), &["chu"]) {
+                days |= 1 << NAMES.len();
+            } else {
+                is_listing &= token.is_any(&[",", "-", "va", "/"]);
+            }
+        }
+        days.count_ones() as usize
+    }
+
+    /// A ward's "8h-20h" or "8h, 16h, 24h". Two close hours may be the range of an interval.
+    fn clock_times(&self) -> Option<Decimal> {
+        let is_hour = |at: &usize| self.tokens[*at].number().is_some() && self.is(Some(at + 1), &["h"]);
+        let first = (1..self.tokens.len()).find(is_hour)?;
+        let is_next = |at: &usize| is_hour(at) && (*at == first || self.is(Some(at - 1), &["-", ",", "va"]));
+        let hours: Vec<_> = (first..self.tokens.len()).step_by(3).take_while(is_next).collect();
+        let span = self.tokens[*hours.last()?].number()? - self.tokens[first].number()?;
+        let is_a_length = self.is(Some(first - 1), &["moi", "cach", "nhau", "trong", "sau", "tu"]);
+        (!is_a_length && (hours.len() > 2 || span >= 6.into())).then(|| hours.len().into())
     }
 
     /// In "x 3 viên sáng 1 viên", the morning has a count of its own.
@@ -248,6 +295,10 @@ impl Reader<'_> {
             false => self.timed.iter().rfind(|(at, _)| at < time).or(self.timed.first()),
         };
         self.regimen.by_time = times.iter().filter_map(portion_at).map(|(_, portion)| *portion).collect();
+        let is_hourly = self.tokens.windows(2).any(|two| two[0].is("moi") && two[1].is_any(&["gio", "tieng"]));
+        self.regimen.times = self.regimen.times.or(self.clock_times()).or(is_hourly.then(|| 24.into()));
+        let weekdays = self.weekdays();
+        self.weekly_times = self.weekly_times.max((weekdays > 1).then(|| weekdays.into()));
         let is_daily = self.regimen.has_schedule() || !times.is_empty() || self.says_every_day();
         let is_weekly = self.weekly_times.is_some() || cues::occurs(Cue::Weekly, self.tokens);
         let routes = self.routes();

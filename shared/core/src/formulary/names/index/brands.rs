@@ -45,6 +45,7 @@ pub fn gather(
         );
     }
     brands.check_aliases()?;
+    brands.rows.values_mut().for_each(|entries| reconcile(entries));
     let report = brands.report();
     brands.add_first_words(vocabulary);
     Ok((brands.rows, report))
@@ -200,6 +201,28 @@ impl Brands<'_> {
     }
 }
 
+/// Claims that differ only in spelling are one. Where real rivals remain, a strength in one row must not pick it.
+fn reconcile(entries: &mut [Entry]) {
+    if entries.len() < 2 {
+        return;
+    }
+    let mut spellings: BTreeMap<Vec<String>, Target> = BTreeMap::new();
+    for entry in entries.iter_mut() {
+        let mut keys = match &entry.target {
+            Target::Absent(name) => vec![key(name)],
+            Target::Combination(parts) => parts.iter().map(|part| key(part)).collect(),
+            Target::Drug(_) | Target::Hint(_) => continue,
+        };
+        keys.sort();
+        entry.target = spellings.entry(keys).or_insert_with(|| entry.target.clone()).clone();
+    }
+    // Mixtures sold under one name are told apart by their numbers.
+    let is_a_range = entries.iter().all(|entry| entry.number.is_some() && !entry.target.ingredients().is_empty());
+    if targets(entries.iter()).len() > 1 && !is_a_range {
+        entries.iter_mut().for_each(|entry| entry.number = None);
+    }
+}
+
 /// A brand this close to its own generic may be a slip for it, or for another drug.
 fn unless_slip(brand: &str, target: &Target) -> Target {
     let Target::Drug(drug) = target else { return target.clone() };
@@ -209,4 +232,23 @@ fn unless_slip(brand: &str, target: &Target) -> Target {
     // "Cefaclor D" holds the whole generic name, so it is no slip.
     let holds_it = fold(brand).split([' ', '-']).any(|word| word == fold(&generic));
     if edits <= 2 && !holds_it { Target::Hint(target.name()) } else { target.clone() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn claim(generic: &str, number: Option<&str>) -> Entry {
+        Entry { number: number.map(str::to_owned), ..Entry::new("Alfax", Rank::Brand, Target::Absent(generic.into())) }
+    }
+
+    #[test]
+    fn a_strength_picks_no_rival_and_a_spelling_makes_none() {
+        let mut rivals = [claim("gentamicin", Some("5")), claim("glibenclamid", None)];
+        reconcile(&mut rivals);
+        assert!(targets(&rivals).len() == 2 && rivals.iter().all(|entry| entry.number.is_none()));
+        let mut same = [claim("arginin", None), claim("Arginine", Some("200"))];
+        reconcile(&mut same);
+        assert_eq!(targets(&same).len(), 1);
+    }
 }
