@@ -182,6 +182,7 @@ mod tests {
             ("Abc 5mg 8v sáng", "40 40 7"),
             ("Abc 5mg 6 viên sáng, 2 viên chiều", "30 40 7"),
             ("Abc 5mg 30 viên sáng 1 viên", "5 5 7"),
+            ("Abc 20mg 14 viên sáng trước ăn 1 viên", "20 20 7"),
             ("Abc 500mg 2v chia 2", "500 1000 7"),
             ("Abc 1mg uống 1 viên mỗi giờ", "1 24 7"),
             ("Abc 1g x 2 lọ TMC 8h-20h", "2000 4000 7"),

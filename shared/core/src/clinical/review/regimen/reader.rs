@@ -229,7 +229,12 @@ impl Reader<'_> {
 
     /// "8 viên sáng" is the dose, unless a count of the morning's own follows.
     fn is_last_count(&self, end: usize) -> bool {
+        let is_untimed = |at: usize| {
+            let next = (at + 1..self.tokens.len()).find(|&at| !self.is(Some(at), &["vao", "buoi"]));
+            self.is(Some(at), &["vien", "goi", "ong"]) && self.cue_over(next) != Some(Cue::Time)
+        };
         !self.times_of_day().any(|time| time >= end && self.has_a_count_after(time))
+            && !(end..self.tokens.len()).any(is_untimed)
     }
 
     /// The distinct days in "thứ 2, thứ 4, thứ 6" or "thứ 2, 4, 6".
