@@ -1,0 +1,71 @@
+//! Ages, and the age of a pregnancy.
+
+use rust_decimal::Decimal;
+
+use super::Measure;
+use super::figure::{Figure, Read};
+use crate::patient::DAYS_IN_MONTH;
+use crate::quantity::numeral;
+use crate::vocabulary::Population;
+
+impl Figure<'_> {
+    pub(super) fn age_group(&self, months: Decimal) -> Option<Population> {
+        let is_upper_edge = self.led_by("below").is_some();
+        match months / Decimal::from(12) {
+            years if years < 18.into() || (is_upper_edge && years == 18.into()) => Some(Population::Child),
+            years if years >= 65.into() && !is_upper_edge => Some(Population::Elderly),
+            _ => Some(Population::Adult),
+        }
+    }
+
+    pub(super) fn gestation(&self) -> Read {
+        let weeks = self.word(self.end, "weeks").map(|end| (Measure::PregnancyWeeks(self.value), end));
+        let months = self.word(self.end, "months").filter(|end| self.word(*end, "not_age").is_none());
+        weeks.or(months.map(|end| (Measure::PregnancyMonths(self.value), end)))
+    }
+
+    pub(super) fn age(&self) -> Read {
+        let twelve = Decimal::from(12);
+        if let Some(end) = self.word(self.end, "years") {
+            let more = numeral::at(self.tokens, end).filter(|more| more.value < twelve);
+            let months = more.and_then(|more| Some((more.value, self.word(more.end, "months")?)));
+            let months = months.filter(|(_, end)| self.word(*end, "not_age").is_none());
+            let (months, end) = months.or(self.word(end, "half").map(|end| (6.into(), end))).unwrap_or((0.into(), end));
+            return Some((Measure::AgeMonths(self.value * twelve + months), end));
+        }
+        let follows_the_word = self.ending_at(self.start, "years").or(self.led_by("years"));
+        let is_its_own = follows_the_word.is_some_and(|at| self.previous.is_none_or(|previous| previous.at.end <= at));
+        let follows_a_sex = self.led_by("adult_sex").is_some() && self.led_by("weighs").is_none();
+        if self.is_bare() && self.value <= 110.into() && (is_its_own || (follows_a_sex && self.value >= 12.into())) {
+            return Some((Measure::AgeMonths(self.value * twelve), self.end));
+        }
+        self.young_age()
+    }
+
+    /// An age in months, weeks, days or hours. Those words more often count a time.
+    fn young_age(&self) -> Read {
+        let units = [("months", DAYS_IN_MONTH * 24), ("weeks", 7 * 24), ("days", 24), ("hours", 1)];
+        let (unit, hours, end) =
+            units.into_iter().find_map(|(key, hours)| Some((key, hours, self.word(self.end, key)?)))?;
+        let half = self.word(end, "half");
+        let (value, end) = half.map_or((self.value, end), |end| (self.value + Decimal::new(5, 1), end));
+        let months = Measure::AgeMonths((value * Decimal::from(hours) / Decimal::from(DAYS_IN_MONTH * 24)).round_dp(4));
+        if let Some(end) = self.word(end, "years") {
+            return Some((months, end));
+        }
+        let born = self.led_by("born").is_some();
+        if born && unit == "weeks" && value >= 22.into() {
+            return Some((Measure::Band(None), end));
+        }
+        let after_a_weight = self.previous.is_some_and(|previous| {
+            matches!(previous.measure, Measure::WeightKg(_)) && self.start <= previous.at.end + 1
+        });
+        let opens = self.tokens[..self.start].iter().all(|before| before.is_any(&["da", "a", "moi", "duoc", ","]));
+        let stands_alone = (opens || after_a_weight) && (unit == "months" || self.tokens.len() <= end + 4);
+        // "Cho bé 3 ngày" is as often the length of a course.
+        let has_another_age = self.tokens.iter().any(|token| token.is_any(&["tuoi", "lon"])) && unit != "months";
+        let is_introduced = self.led_by("young").is_some() || (unit == "months" && self.led_by("patient").is_some());
+        let is_age = (born || ((is_introduced || stands_alone) && !has_another_age)) && (unit != "hours" || born);
+        (is_age && self.word(end, "not_age").is_none()).then_some((months, end))
+    }
+}

@@ -1,0 +1,93 @@
+//! The figures in a question. `figure` finds each number, and the other modules each read one kind.
+
+mod age;
+mod amount;
+mod body;
+mod figure;
+mod kidneys;
+
+use std::ops::Range;
+
+use rust_decimal::Decimal;
+
+use super::Strength;
+use crate::patient::Creatinine;
+use crate::quantity::Unit;
+use crate::text::Token;
+use crate::vocabulary::Population;
+use figure::{Figure, Read};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Measure {
+    AgeMonths(Decimal),
+    WeightKg(Decimal),
+    HeightCm(Decimal),
+    Creatinine(Creatinine),
+    Clearance(Decimal),
+    PregnancyWeeks(Decimal),
+    PregnancyMonths(Decimal),
+    /// A band such as "dưới 2 tuổi". It tells a population at most, and is no one's own figure.
+    Band(Option<Population>),
+    Concentration(Strength),
+    Amount(Decimal, Unit),
+    /// The user says that this figure was wrong.
+    Withdrawn,
+}
+
+#[derive(Debug, Clone)]
+pub struct Measured {
+    pub at: Range<usize>,
+    pub measure: Measure,
+}
+
+pub fn find(tokens: &[Token]) -> Vec<Measured> {
+    let (mut all, mut at) = (Vec::<Measured>::new(), 0);
+    while at < tokens.len() {
+        let Some(figure) = Figure::at(tokens, at, all.last()) else {
+            at += 1;
+            continue;
+        };
+        let found = figure.read();
+        // "hai ba ký" must not be read again from "ba".
+        let is_words = tokens[at].is_word() && figure.end > at + 1;
+        at = found.as_ref().map_or(figure.end + usize::from(is_words), |found| found.at.end);
+        all.extend(found);
+    }
+    all
+}
+
+impl Figure<'_> {
+    fn read(&self) -> Option<Measured> {
+        let introduced = [
+            ("creatinine", Self::creatinine as fn(&Self) -> Read),
+            ("clearance", Self::clearance),
+            ("gestation", Self::gestation),
+        ];
+        // "thanh thải creatinin" is a clearance.
+        let named = introduced.into_iter().filter_map(|(key, read)| Some((self.led_by(key)?, read(self)?)));
+        let (start, (measure, end)) = match named.min_by_key(|(start, _)| *start) {
+            Some(found) => found,
+            None => {
+                (self.start, self.age().or_else(|| self.weight()).or_else(|| self.height()).or_else(|| self.amount())?)
+            }
+        };
+        let bound = self.led_by("below").or(self.led_by("above"));
+        let measure = match measure {
+            _ if self.led_by("not").is_some() => Measure::Withdrawn,
+            _ if bound.is_none() && !self.is_range => measure,
+            Measure::AgeMonths(months) => Measure::Band(self.age_group(months)),
+            Measure::Clearance(_) => Measure::Band(self.led_by("above").is_none().then_some(Population::Renal)),
+            Measure::PregnancyWeeks(_) | Measure::PregnancyMonths(_) => Measure::Band(Some(Population::Pregnant)),
+            Measure::WeightKg(_) | Measure::HeightCm(_) | Measure::Creatinine(_) => Measure::Band(None),
+            _ => measure,
+        };
+        // "Nặng" before a weight is no severity.
+        let noun = match measure {
+            Measure::WeightKg(_) | Measure::Withdrawn | Measure::Band(None) => self.led_by("weighs"),
+            Measure::HeightCm(_) => self.led_by("stands"),
+            _ => None,
+        };
+        let start = [bound, noun].into_iter().flatten().fold(start, usize::min);
+        Some(Measured { at: start..end, measure })
+    }
+}
