@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::vocabulary::{Population, keyed};
 
+/// The condition of a patient whose dialysis is peritoneal.
+pub const PERITONEAL_DIALYSIS: &str = "thẩm phân màng bụng";
 /// A month of age, in days.
 pub const DAYS_IN_MONTH: u32 = 30;
 const NEWBORN_DAYS: u32 = 28;
@@ -44,6 +46,15 @@ keyed! {
 pub enum Creatinine {
     MicromolPerLitre(Decimal),
     MgPerDecilitre(Decimal),
+}
+
+impl Creatinine {
+    pub fn micromol_per_litre(self) -> Decimal {
+        match self {
+            Self::MicromolPerLitre(value) => value,
+            Self::MgPerDecilitre(value) => value * Decimal::new(884, 1),
+        }
+    }
 }
 
 /// Only what the user typed; nothing here is assumed.

@@ -48,7 +48,7 @@ pub fn route(formulary: &Formulary, message: &str, reading: &Reading, settled: &
             ask(Reason::ConfirmWithoutContext, say::NOTHING_PENDING)
         } else if is(TurnType::Smalltalk) && !frame.names_a_drug() {
             Step::Smalltalk
-        } else if frame.names() > MOST_DRUGS {
+        } else if frame.names() - frame.recalled.len() > MOST_DRUGS {
             ask(Reason::NeedsMoreInfo, say::too_many_drugs(MOST_DRUGS))
         } else if is(TurnType::SymptomToDrug) && reading.cues.has(Cue::WhichDrug) && reading.asks_for_a_cause() {
             ask(Reason::NoDrug, say::NO_SEARCH_BY_EFFECT)
@@ -56,6 +56,8 @@ pub fn route(formulary: &Formulary, message: &str, reading: &Reading, settled: &
             without_a_monograph(formulary, frame)?
         } else if let Some(question) = doubt_about_the_patient(reading, frame) {
             question
+        } else if let Some(unknown) = doubt_about_the_pair(frame) {
+            Step::Ask(which_name(unknown))
         } else if is_a_pairing(frame) {
             Step::Answer(Task::Pairs)
         } else {
@@ -97,10 +99,22 @@ fn doubt_about_the_patient(reading: &Reading, frame: &Frame) -> Option<Step> {
     let turns_on_the_patient = frame.asks_a_dose() || frame.suitability;
     if turns_on_the_patient && reading.several_patients && reading.frame.patient.has_figures() {
         Some(ask(Reason::NeedsMoreInfo, say::ONE_PATIENT_AT_A_TIME))
+    } else if let Some(results) =
+        frame.patient.creatinine.zip(frame.other_creatinine()).filter(|_| turns_on_the_patient)
+    {
+        let results = <[_; 2]>::from(results).map(say::creatinine_result);
+        let (text, quick_replies) = (say::which_creatinine(&results), results.iter().map(QuickReply::saying).collect());
+        Some(Step::Ask(Question { reason: Reason::NeedsMoreInfo, text, quick_replies }))
     } else {
         let is_implausible = turns_on_the_patient && !frame.patient.is_plausible();
         is_implausible.then(|| ask(Reason::ImplausiblePatient, say::implausible(&frame.patient)))
     }
+}
+
+/// With one of two names a slip, the only pair can't be checked, and "not mentioned" would mislead.
+fn doubt_about_the_pair(frame: &Frame) -> Option<&UnknownDrug> {
+    let is_the_only_pair = is_a_pairing(frame) && frame.names() - frame.recalled.len() == 2;
+    frame.unknown_drugs.iter().find(|unknown| is_the_only_pair && !unknown.candidates.is_empty())
 }
 
 fn is_a_pairing(frame: &Frame) -> bool {

@@ -2,9 +2,11 @@
 #![cfg(test)]
 
 mod answers;
+mod emergencies;
 mod fitting_rules;
 mod inheritance;
 mod memory;
+mod patient_facts;
 mod public_questions;
 mod reading;
 mod routing;

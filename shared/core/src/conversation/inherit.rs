@@ -5,11 +5,12 @@ use crate::formulary::{Formulary, Named, PackError};
 use crate::patient::Patient;
 use crate::reply::Reason;
 use crate::request::Fact;
-use crate::understand::{Cue, Frame, Reading, imply};
+use crate::understand::{Cue, Frame, Reading, Remark, imply};
 use crate::vocabulary::{Section, TurnType};
 
 /// In bytes. Past it, answers to questions back add no more words.
 const LONGEST_TOPIC: usize = 500;
+const MOST_REMARKS: usize = 12;
 
 /// A question that stands alone.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -19,15 +20,20 @@ pub struct Settled {
     /// Every fact in force. The frame of a survey leaves out those of earlier turns.
     pub patient: Patient,
     pub personal: bool,
+    /// The drugs that the patient is said to take.
+    pub in_use: Frame,
     pub inherited: Vec<Fact>,
 }
 
 impl Conversation {
     pub fn settle(&self, formulary: &Formulary, reading: &Reading) -> Result<Settled, PackError> {
+        let overdose = self.as_an_overdose(formulary, reading)?;
+        let reading = overdose.as_ref().unwrap_or(reading);
         let (said, link) = (&reading.frame, self.link(reading));
         if matches!(link, Link::Aside | Link::Stray) {
             let (frame, patient) = (said.clone(), self.patient.clone());
-            return Ok(Settled { frame, link, inherited: patient.facts(), patient, personal: self.personal });
+            let (personal, in_use) = (self.personal, self.in_use.clone());
+            return Ok(Settled { frame, link, inherited: patient.facts(), patient, personal, in_use });
         }
         let mut frame = match link {
             Link::Confirms(at) | Link::Declines(at) | Link::Renames(at) => {
@@ -43,14 +49,49 @@ impl Conversation {
             self.without_a_drug(&mut frame, reading);
         }
         frame.strength = frame.strength.filter(|_| frame.asks_of_one_drug());
+        if link == Link::Alone && self.picks_a_drug_for_the_complaint(reading) {
+            frame.topic.clone_from(&self.focus.topic);
+            frame.ask(Section::Dosage);
+        }
         let mut inherited = inherited_facts(&frame, said, &reading.allergens, link);
-        let (patient, personal) = self.patient_after(reading, link, &mut inherited);
+        let (patient, personal, is_someone_else) = self.patient_after(reading, link, &mut inherited);
         frame.patient = said.patient.clone();
         imply(&mut frame);
         if !frame.survey {
             frame.patient = patient.clone();
         }
-        Ok(Settled { frame, link, patient, personal, inherited })
+        // A question back showed none of them, so they wait for the answer.
+        let waiting =
+            self.focus.remarks.iter().filter(|_| self.open.is_some() && link != Link::Alone && !is_someone_else);
+        let waiting = waiting.filter(|it| !matches!(it, Remark::OtherCreatinine(_)) && !said.remarks.contains(it));
+        frame.remarks = said.remarks.iter().chain(waiting).take(MOST_REMARKS).cloned().collect();
+        if inherited.contains(&Fact::Creatinine) {
+            frame.remarks.extend(self.focus.other_creatinine().map(Remark::OtherCreatinine));
+        }
+        (frame.misgiven, frame.inr, frame.signs) = (said.misgiven.clone(), said.inr, said.signs.clone());
+        frame.level = reading.level.as_ref().map(|level| level.nanograms_per_ml);
+        if let ([only], true) = (frame.drugs.as_slice(), reading.misgives_the_focus) {
+            frame.misgiven = Some(only.id.clone());
+        }
+        let in_use = self.in_use_after(reading, is_someone_else);
+        frame.recall(&in_use, link);
+        Ok(Settled { frame, link, patient, personal, in_use, inherited })
+    }
+
+    /// The last turn gave one patient and a disease, and this one only a drug or its dose. The disease picks the rule.
+    fn picks_a_drug_for_the_complaint(&self, reading: &Reading) -> bool {
+        let (said, focus) = (&reading.frame, &self.focus);
+        let asks_no_more = !reading.has_its_own_question() || said.sections == [Section::Dosage];
+        focus.turn_type == Some(TurnType::SymptomToDrug)
+            && focus.patient.has_figures()
+            && said.drugs.len() == 1
+            && said.topic.is_empty()
+            && said.patient.is_unknown()
+            && said.taken.is_empty()
+            && said.emergency.is_none()
+            && asks_no_more
+            && !said.survey
+            && !reading.cues.has(Cue::NewPatient)
     }
 
     fn named_anew(&self, formulary: &Formulary, said: &Frame, link: Link, at: usize) -> Result<Frame, PackError> {

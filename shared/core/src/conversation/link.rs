@@ -127,7 +127,8 @@ impl Conversation {
 
     fn may_mean_the_focus(&self, reading: &Reading) -> bool {
         let is_elsewhere = reading.other_medicine || reading.cues.any(&[Cue::WhichDrug, Cue::DontKnow]);
-        !is_elsewhere && reading.words <= SHORT + 2 && reading.unexplained <= 1
+        let is_short = reading.words <= SHORT + 2 && reading.unexplained <= 1 && !reading.cues.has(Cue::Anothers);
+        !is_elsewhere && (is_short || reading.measures_the_focus())
     }
 
     /// It gives details, and asks nothing new.
@@ -156,8 +157,11 @@ impl Conversation {
         }
         let is_understood = reading.unexplained == 0;
         let asks = !said.is_blank() || reading.has_its_own_question() || cues.any(&[Cue::Survey, Cue::Manage]);
-        let is_for_the_same_dose =
-            (self.focus.asks_a_dose() || self.focus.emergency.is_some()) && !reading.is_a_question;
+        let is_for_a_bare_name = said.patient.has_figures()
+            && self.focus.names() == 1
+            && Frame { drugs: Vec::new(), ..self.focus.clone() }.is_blank();
+        let is_for_the_same_dose = (self.focus.asks_a_dose() || self.focus.emergency.is_some() || is_for_a_bare_name)
+            && !reading.is_a_question;
         let has_no_subject = reading.has_its_own_question() && reading.opens_without_a_subject;
         pairs_with_a_kind
             || (cues.has(Cue::Anaphora) && reading.words <= DETAILS && reading.unexplained <= 3)

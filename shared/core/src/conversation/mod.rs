@@ -1,7 +1,9 @@
 //! What is remembered between turns, and what a turn inherits from it.
 
+mod danger;
 mod inherit;
 mod link;
+mod medicines;
 mod patient;
 mod store;
 
@@ -38,6 +40,8 @@ pub struct Conversation {
     patient: Patient,
     /// The patient is one person, and not just a population that a question was about.
     personal: bool,
+    /// The drugs that this patient is said to take.
+    in_use: Frame,
     /// Why the focus was met with a question back.
     open: Option<Reason>,
     fruitless: u32,
@@ -89,7 +93,7 @@ impl Conversation {
             let query = Query::new(&frame.topic);
             (
                 (query.term_bits() | query.point_bits()).count_ones(),
-                Frame { topic: String::new(), turn_type: None, ..frame.clone() },
+                Frame { topic: String::new(), turn_type: None, ..frame.without_the_recalled() },
             )
         };
         let added_a_fact = settled.link != Link::Stray
@@ -119,7 +123,8 @@ impl Conversation {
         if reason == Reason::ClarifyLoopExhausted {
             (self.focus, self.open) = (Frame::default(), None);
         } else if !matches!(settled.link, Link::Aside | Link::Stray) {
-            (self.focus, self.open) = (settled.frame.clone(), asked.then_some(reason));
+            (self.focus, self.open) = (settled.frame.without_the_recalled(), asked.then_some(reason));
+            self.in_use = settled.in_use.clone();
             (self.patient, self.personal) = (settled.patient.clone(), settled.personal);
         }
     }

@@ -3,7 +3,7 @@
 use rust_decimal::Decimal;
 
 use super::{Conversation, Link};
-use crate::patient::{Patient, Sex};
+use crate::patient::{Creatinine, PERITONEAL_DIALYSIS, Patient, Sex};
 use crate::reply::Reason;
 use crate::request::Fact;
 use crate::understand::{Cue, Frame, Reading};
@@ -15,7 +15,7 @@ impl Conversation {
             self.patient.forget(*fact);
             self.focus.patient.forget(*fact);
             match fact {
-                Fact::Drug => (self.focus, self.open) = (Frame::default(), None),
+                Fact::Drug => (self.focus, self.open, self.in_use) = (Frame::default(), None, Frame::default()),
                 Fact::Section => self.focus.sections.clear(),
                 Fact::Route => self.focus.routes.clear(),
                 Fact::Indication => self.focus.topic.clear(),
@@ -24,11 +24,18 @@ impl Conversation {
         }
     }
 
-    /// The patient in force after this turn, and whether that is one person. Adds the facts that are inherited.
-    pub(super) fn patient_after(&self, reading: &Reading, link: Link, inherited: &mut Vec<Fact>) -> (Patient, bool) {
+    /// The patient in force after this turn, whether that is one person, and whether it is someone else than before.
+    /// Adds the facts that are inherited.
+    pub(super) fn patient_after(
+        &self,
+        reading: &Reading,
+        link: Link,
+        inherited: &mut Vec<Fact>,
+    ) -> (Patient, bool, bool) {
         let said = self.with_the_bare_number(reading);
-        let mut kept =
-            if self.is_someone_else(&said, reading, link) { Patient::default() } else { self.patient.clone() };
+        let is_someone_else = self.is_someone_else(&said, reading, link);
+        let mut kept = if is_someone_else { Patient::default() } else { self.patient.clone() };
+        kept.conditions.retain(|condition| !reading.cleared.contains(&condition.as_str()));
         if !self.personal && link != Link::Fills && (link == Link::Alone || !said.is_unknown()) {
             // "Có thai" in a general question describes no one who is still there in the next.
             let is_still_meant = said.is_unknown() || link != Link::Alone;
@@ -46,7 +53,7 @@ impl Conversation {
         inherited.extend(kept.facts().into_iter().filter(|fact| !typed_now.contains(fact)));
         let patient = kept.updated(said);
         inherited.retain(|fact| !fact.is_the_patients() || patient.facts().contains(fact));
-        (patient, personal)
+        (patient, personal, is_someone_else)
     }
 
     /// "18" answers a question for the one figure that is missing.
@@ -60,6 +67,10 @@ impl Conversation {
                 }
                 _ => {}
             }
+        }
+        if let Some((number, other)) = reading.bare_number.zip(self.focus.other_creatinine()) {
+            let typed = [Creatinine::MicromolPerLitre(number), Creatinine::MgPerDecilitre(number)];
+            said.creatinine = typed.into_iter().find(|it| *it == other || Some(*it) == self.patient.creatinine);
         }
         said
     }
@@ -162,6 +173,9 @@ impl Patient {
             Fact::Allergies => self.allergies.clear(),
             Fact::Conditions => self.conditions.clear(),
             _ => {}
+        }
+        if !self.dialysis {
+            self.conditions.retain(|condition| condition != PERITONEAL_DIALYSIS);
         }
     }
 }

@@ -24,7 +24,8 @@ cues! {
     Animal = "animal", OutOfScope = "out_of_scope",
     Ingested = "ingested", WholePack = "pack", Double = "double", Past = "past", Event = "event",
     AfterDose = "after_dose", Airway = "airway", Rash = "rash", Study = "study", Hypothetical = "hypothetical",
-    History = "history",
+    History = "history", Mishap = "mishap", Undiluted = "undiluted", Unattended = "unattended", Anothers = "anothers",
+    Stopped = "stopped",
     Together = "together", With = "with", Taking = "taking", Compare = "compare",
     FollowUp = "follow_up", Anaphora = "anaphora", NewPatient = "new_patient", Correction = "correction",
     Survey = "survey", Person = "person",
@@ -57,7 +58,8 @@ impl Cues {
 
     /// Their words may be the topic all the same: "khó thở", "giảm tiểu cầu", "kháng sinh".
     pub fn leave_the_topic(self) -> bool {
-        self.0 == 0 || self.any(&[Cue::Airway, Cue::Rash, Cue::Grave, Cue::Level, Cue::Medicine, Cue::Yes])
+        self.0 & !Self::of([Cue::Undiluted, Cue::Unattended, Cue::Anothers, Cue::Stopped]).0 == 0
+            || self.any(&[Cue::Airway, Cue::Rash, Cue::Grave, Cue::Level, Cue::Medicine, Cue::Yes])
     }
 }
 

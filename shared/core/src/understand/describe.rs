@@ -3,20 +3,16 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use rust_decimal::Decimal;
-
 use super::cues::Cue;
 use super::measures::Measure;
 use super::pieces::{Kind, Parsed, Piece, Who};
+use super::{Remark, figures};
 use crate::formulary::Named;
 use crate::formulary::search::terms::TermKind;
-use crate::patient::{Patient, Sex};
+use crate::patient::{PERITONEAL_DIALYSIS, Patient};
 use crate::text::Token;
 use crate::vocabulary::{Population, Section};
 
-/// In months. An age under it is a baby's, when the turn is about its mother.
-const YOUNGEST_MOTHER: u32 = 12 * 12;
-const LIGHTEST_MOTHER_KG: u32 = 30;
 /// More than any header lists; it bounds the work.
 const MOST_UNLISTED: usize = 24;
 
@@ -27,6 +23,9 @@ pub struct Described {
     pub denied: BTreeSet<Population>,
     /// It gives two ages or two weights, and neither corrects the other.
     pub several: bool,
+    pub remarks: Vec<Remark>,
+    /// The conditions that a normal blood count rules out.
+    pub cleared: Vec<&'static str>,
 }
 
 /// With `only_a_patient`, the text asks nothing, so every disease in it is the patient's.
@@ -40,7 +39,13 @@ pub fn describe(parsed: &mut Parsed, only_a_patient: bool) -> Described {
             Kind::Who(who) if parsed.is_negated(at.start) => described.denied.extend(who.population),
             Kind::Who(who) if is_effect && who.is_a_disease() => parsed.pieces[index].kind = Kind::Word,
             Kind::Who(who) if who.dialysis => {
-                described.patient.dialysis |= only_a_patient || is_the_patients(parsed, index);
+                let is_on_it = only_a_patient || is_the_patients(parsed, index);
+                described.patient.dialysis |= is_on_it;
+                let conditions = &mut described.patient.conditions;
+                let is_peritoneal = parsed.tokens[at.end - 1].is_any(&["bung", "mac"]);
+                if is_on_it && is_peritoneal && !conditions.iter().any(|it| it == PERITONEAL_DIALYSIS) {
+                    conditions.push(PERITONEAL_DIALYSIS.to_owned());
+                }
                 parsed.pieces[index].kind = Kind::Word;
             }
             Kind::Who(who) => {
@@ -66,7 +71,12 @@ pub fn describe(parsed: &mut Parsed, only_a_patient: bool) -> Described {
         }
     }
     add_unlisted_conditions(parsed, clauses, &mut described.patient);
-    add_figures(parsed, &mut described);
+    figures::add(parsed, &mut described);
+    if described.remarks.iter().any(|remark| matches!(remark, Remark::ParentsFigure(_))) {
+        let is_kin = |piece: &&mut Piece| parsed.tokens[piece.at.start].is_any(&["me", "bo", "ba", "cha", "con"]);
+        let words = parsed.pieces.iter_mut().filter(|piece| matches!(piece.kind, Kind::Word));
+        words.filter(is_kin).for_each(|piece| piece.kind = Kind::Filler);
+    }
     described
 }
 
@@ -156,43 +166,4 @@ fn is_the_patients(parsed: &Parsed, index: usize) -> bool {
     let is_for_dialysis = matches!(parsed.pieces[index].kind, Kind::Who(_))
         && (parsed.sections().any(|section| section == Section::Dosage) || parsed.tokens.len() <= 5);
     introduced || is_listed || is_for_dialysis || (parsed.cues.has(Cue::Can) && !parsed.cues.has(Cue::Treats))
-}
-
-fn add_figures(parsed: &Parsed, described: &mut Described) {
-    let patient = &mut described.patient;
-    for figure in &parsed.measures {
-        match figure.measure {
-            Measure::PregnancyWeeks(_) | Measure::PregnancyMonths(_) => patient.named.extend([Population::Pregnant]),
-            Measure::Band(population) => patient.named.extend(population),
-            _ => {}
-        }
-    }
-    let is_mother = patient.named.iter().any(|it| matches!(it, Population::Pregnant | Population::Breastfeeding))
-        || parsed.sections().any(|section| matches!(section, Section::Pregnancy | Section::Breastfeeding));
-    if is_mother {
-        patient.named.retain(|population| !matches!(population, Population::Child | Population::Newborn));
-        patient.sex = patient.sex.map(|_| Sex::Female);
-    }
-    let corrects = parsed.cues.has(Cue::Correction);
-    let mut set = |fact: &mut Option<Decimal>, value: Decimal| {
-        described.several |= !corrects && fact.is_some_and(|earlier| earlier != value);
-        *fact = Some(value.normalize());
-    };
-    for figure in &parsed.measures {
-        match figure.measure {
-            Measure::AgeMonths(months) if !is_mother || months >= YOUNGEST_MOTHER.into() => {
-                set(&mut patient.age_months, months);
-            }
-            Measure::WeightKg(kg) if !is_mother || kg >= LIGHTEST_MOTHER_KG.into() => set(&mut patient.weight_kg, kg),
-            Measure::HeightCm(cm) => patient.height_cm = Some(cm),
-            Measure::Creatinine(creatinine) => patient.creatinine = Some(creatinine),
-            Measure::Clearance(clearance) => patient.clearance = Some(clearance),
-            Measure::PregnancyWeeks(weeks) => patient.pregnancy_weeks = Some(weeks),
-            _ => {}
-        }
-    }
-    // "Phụ nữ cao tuổi" is one patient, and "người lớn và trẻ em" two.
-    let has = |population| patient.named.contains(&population);
-    let is_young = has(Population::Child) || has(Population::Newborn);
-    described.several |= patient.age_months.is_none() && is_young && has(Population::Adult);
 }

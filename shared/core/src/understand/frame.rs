@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::formulary::DrugRef;
 use crate::formulary::search::Query;
-use crate::patient::Patient;
+use crate::patient::{Creatinine, Patient};
 use crate::vocabulary::{Population, Route, Section, TurnType};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -36,6 +36,17 @@ pub struct Frame {
     /// The drugs that the patient already takes: ids, or the typed names of unknown ones.
     pub taken: Vec<String>,
     pub emergency: Option<Emergency>,
+    /// The drug that was injected by mistake in a way that is an emergency.
+    pub misgiven: Option<String>,
+    pub inr: Option<Decimal>,
+    /// A drug's level in the blood, in nanogam/ml.
+    pub level: Option<Decimal>,
+    /// The grave signs that the turn tells, as typed.
+    pub signs: Vec<String>,
+    /// What the turn told of the patient beyond the facts that a dose goes by.
+    pub remarks: Vec<Remark>,
+    /// The ids or typed names of the drugs that are here only because an earlier turn said that the patient takes them.
+    pub recalled: Vec<String>,
     /// It asks about using drugs together.
     pub together: bool,
     /// It sets its drugs side by side, and does not pair them.
@@ -91,6 +102,11 @@ impl Frame {
         }
     }
 
+    /// A second result, which may be later than the patient's.
+    pub fn other_creatinine(&self) -> Option<Creatinine> {
+        self.remarks.iter().find_map(|it| if let Remark::OtherCreatinine(other) = it { Some(*other) } else { None })
+    }
+
     /// It names no drug, section, topic or patient.
     pub fn is_blank(&self) -> bool {
         !self.names_a_drug()
@@ -109,6 +125,21 @@ pub enum Emergency {
     Overdose,
     Anaphylaxis,
     CardiacArrest,
+}
+
+/// A figure that the reply accounts for, so that none is dropped in silence.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Remark {
+    EarlierCreatinine(Creatinine),
+    /// The turn does not say whether this result or the patient's is the later.
+    OtherCreatinine(Creatinine),
+    BirthWeight(Decimal),
+    BirthYear(u32),
+    /// As typed.
+    ParentsFigure(String),
+    /// As typed.
+    Count(String),
 }
 
 /// Which part of a regimen a dose question is about.

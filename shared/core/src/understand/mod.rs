@@ -3,9 +3,11 @@
 //! The turn is cut into `pieces`. `roles` then places its names, `describe` its patient, `question` what it asks,
 //! and `emergency` whether it can wait. What the rules can't account for may go to a [`model`].
 
+mod allergies;
 mod cues;
 mod describe;
 mod emergency;
+mod figures;
 mod frame;
 mod imply;
 mod measures;
@@ -22,7 +24,8 @@ use std::collections::BTreeSet;
 use rust_decimal::Decimal;
 
 pub use cues::{Cue, Cues};
-pub use frame::{DoseFocus, Emergency, Frame, Strength, StrengthBasis, UnknownDrug};
+pub use emergency::{Intake, Level, toxic_limit};
+pub use frame::{DoseFocus, Emergency, Frame, Remark, Strength, StrengthBasis, UnknownDrug};
 pub use imply::imply;
 
 use crate::formulary::search::terms::TermKind;
@@ -34,6 +37,9 @@ use crate::vocabulary::{Population, Route, TurnType};
 use measures::Measure;
 use pieces::{Kind, Parsed};
 
+/// It bounds the stored state.
+const MOST_SIGNS: usize = 8;
+
 /// One turn on its own, before anything is inherited.
 #[derive(Debug, Clone, Default)]
 pub struct Reading {
@@ -43,6 +49,15 @@ pub struct Reading {
     pub allergens: Frame,
     /// The populations that the patient is said not to be in.
     pub denied: BTreeSet<Population>,
+    /// The conditions that a normal blood count rules out.
+    pub cleared: Vec<&'static str>,
+    /// The drugs that the patient is said to take, and to have stopped.
+    pub in_use: Frame,
+    pub stopped: Frame,
+    pub intake: Option<Intake>,
+    pub level: Option<Level>,
+    /// It tells of an injection given the wrong way, and names no medicine.
+    pub misgives_the_focus: bool,
     pub several_patients: bool,
     /// It speaks of a medicine that it does not name.
     pub other_medicine: bool,
@@ -83,7 +98,15 @@ pub fn read(formulary: &Formulary, message: &str) -> Result<Reading, PackError> 
     frame.patient = Patient { allergies: roles.allergies, ..described.patient };
     regimen::take(&mut parsed, &mut frame);
     question::fill(&parsed, &mut frame);
-    frame.emergency = emergency::detect(&parsed, &frame.patient);
+    frame.remarks = described.remarks;
+    frame.signs = parsed
+        .each(Cue::Grave)
+        .filter(|at| !parsed.is_negated(at.start))
+        .take(MOST_SIGNS)
+        .map(|at| parsed.words(at).to_owned())
+        .collect();
+    frame.misgiven = emergency::misgiven(&parsed);
+    frame.emergency = emergency::detect(&parsed, &frame);
     frame.turn_type = turn_type(&parsed, &frame);
 
     let first_name = parsed.pieces.iter().find(|piece| matches!(piece.kind, Kind::Name { .. }));
@@ -119,7 +142,13 @@ pub fn read(formulary: &Formulary, message: &str) -> Result<Reading, PackError> 
         },
         words,
         unexplained: parsed.pieces.iter().filter(|piece| matches!(piece.kind, Kind::Word)).count(),
+        intake: Intake::read(&parsed),
+        level: Level::read(&parsed),
+        misgives_the_focus: parsed.medicines.is_empty() && emergency::is_misgiven(&parsed),
         cues: parsed.cues,
+        cleared: described.cleared,
+        in_use: roles.in_use,
+        stopped: roles.stopped,
         allergens: roles.allergens,
         other_medicine: roles.other_medicine,
         denied: described.denied,

@@ -101,7 +101,11 @@ impl<'a> Parsed<'a> {
             let mut terms = self.pieces.iter().filter(|piece| matches!(piece.kind, Kind::Term(_) | Kind::Section(_)));
             terms.any(|term| within(at, &term.at) && term.at != *at)
         };
-        mentions.retain(|mention| !is_in_a_term(&mention.at));
+        let is_in_a_test = |at: &Range<usize>| {
+            let mut tests = self.measures.iter().filter(|it| matches!(it.measure, Measure::Count(..) | Measure::Code));
+            tests.any(|test| test.at.contains(&at.start))
+        };
+        mentions.retain(|mention| !is_in_a_term(&mention.at) && !is_in_a_test(&mention.at));
         mentions.dedup_by(|next, first| self.join_into_one_product(first, next));
         Ok(mentions)
     }
@@ -178,7 +182,7 @@ impl<'a> Parsed<'a> {
             !pieces.iter().any(|piece| match piece.kind {
                 Kind::Name { .. } | Kind::Figure => within(&cued.at, &piece.at),
                 Kind::Who(_) if cued.cues.has(Cue::Person) => false,
-                Kind::Term(_) if cued.cues.any(&[Cue::Airway, Cue::Rash, Cue::Grave]) => false,
+                Kind::Term(_) if cued.cues.any(&[Cue::Airway, Cue::Rash, Cue::Grave, Cue::Undiluted]) => false,
                 Kind::Filler | Kind::Symbol | Kind::Word => false,
                 _ => within(&cued.at, &piece.at) && cued.at != piece.at,
             })
@@ -224,6 +228,17 @@ impl<'a> Parsed<'a> {
         let before = |back: usize| start.checked_sub(back).map(|at| &self.tokens[at]);
         let ends_a_question = before(2).is_some_and(|token| token.is_any(&["duoc", "sao", "gi", "phai"]));
         self.follows(Cue::Absent, start, 0) || (before(1).is_some_and(|it| it.is("khong")) && !ends_a_question)
+    }
+
+    /// Those words turned out to mean something else.
+    pub fn drop_cues(&mut self, cue: Cue, at: &Range<usize>) {
+        self.cued.retain(|cued| !cued.cues.has(cue) || !within(&cued.at, at));
+        self.cues = self.cued.iter().fold(Cues::default(), |cues, cued| cues.and(cued.cues));
+    }
+
+    /// Where each phrase with this cue stands.
+    pub fn each(&self, cue: Cue) -> impl Iterator<Item = &Range<usize>> {
+        self.cued.iter().filter(move |cued| cued.cues.has(cue)).map(|cued| &cued.at)
     }
 
     pub fn sections(&self) -> impl Iterator<Item = Section> {

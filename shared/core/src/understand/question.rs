@@ -34,7 +34,9 @@ pub fn fill(parsed: &Parsed, frame: &mut Frame) {
     if cues.has(Cue::Forbids) && cues.has(Cue::InWhichCase) && frame.sections.is_empty() && !cues.has(Cue::Together) {
         frame.ask(Section::Contraindications);
     }
-    if frame.sections.is_empty() && has_a_high_inr(parsed) {
+    frame.inr = inr(parsed);
+    // Above every target range, an INR is an overdose.
+    if frame.sections.is_empty() && frame.inr.is_some_and(|inr| inr >= Decimal::new(45, 1)) {
         frame.ask(Section::Overdose);
     }
     if times_an_injection(parsed, frame) {
@@ -82,12 +84,12 @@ fn is_incidental(parsed: &Parsed, section: Section) -> bool {
     }
 }
 
-/// Above every target range, an INR is an overdose.
-fn has_a_high_inr(parsed: &Parsed) -> bool {
-    parsed.measures.iter().any(|figure| {
+fn inr(parsed: &Parsed) -> Option<Decimal> {
+    let results = parsed.measures.iter().filter_map(|figure| {
         let is_an_inr = parsed.tokens[figure.at.start.saturating_sub(3)..figure.at.start].iter().any(|it| it.is("inr"));
-        is_an_inr && matches!(figure.measure, Measure::Amount(inr, Unit::Bare) if inr >= Decimal::new(45, 1))
-    })
+        if let (true, Measure::Amount(inr, Unit::Bare)) = (is_an_inr, figure.measure) { Some(inr) } else { None }
+    });
+    results.max()
 }
 
 /// "Truyền X trong bao lâu" asks how to give it, and not for how many days.
@@ -165,6 +167,8 @@ fn routes(parsed: &Parsed) -> Vec<Route> {
 }
 
 fn topic(parsed: &Parsed) -> String {
+    let is_a_trough_or_peak = parsed.terms().any(|(_, term)| matches!(term.name, "nồng độ đáy" | "nồng độ đỉnh"));
+    let asks_of_a_level = !is_a_trough_or_peak && super::Level::read(parsed).is_some();
     let (mut topic, mut end) = (String::new(), 0);
     let mut add = |words: &str, at: &Range<usize>| {
         if !topic.is_empty() {
@@ -180,6 +184,7 @@ fn topic(parsed: &Parsed) -> String {
             (Kind::Figure, Some(Measure::Band(population))) if population != Some(Population::Pregnant) => {
                 add(parsed.words(&piece.at), &piece.at);
             }
+            (Kind::Figure, Some(Measure::Level(_))) if asks_of_a_level => add(wording::turn::LEVELS, &piece.at),
             (Kind::Figure, Some(Measure::PregnancyMonths(months))) => {
                 add(wording::lookup::trimester(months * Decimal::new(43, 1)), &piece.at);
             }

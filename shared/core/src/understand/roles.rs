@@ -1,27 +1,25 @@
 //! What each name in a turn is: asked about, already taken, an allergy, or no drug at all.
 
-use std::ops::Range;
-
-use super::cues::{Cue, Cues};
+use super::cues::Cue;
 use super::pieces::{Kind, Parsed, Piece};
-use super::{Frame, UnknownDrug};
+use super::{Frame, UnknownDrug, allergies};
 use crate::clinical::classes;
 use crate::formulary::Named;
 use crate::formulary::search::terms::TermKind;
 use crate::vocabulary::Section;
 
-/// Words that may stand between "dị ứng" and what it is to.
-const BEFORE_AN_ALLERGEN: [&str; 13] =
-    ["voi", "thuoc", "nhom", "khang", "sinh", "ho", "cac", "nang", ":", "do", "ca", "loai", "("];
-const JOINERS: [&str; 8] = ["va", "hoac", "/", "+", "lan", "&", "hay", ","];
+pub(super) const JOINERS: [&str; 8] = ["va", "hoac", "/", "+", "lan", "&", "hay", ","];
 /// In pieces. It bounds the work on a page of names.
-const LONGEST_LIST: usize = 30;
+pub(super) const LONGEST_LIST: usize = 30;
 
 #[derive(Debug, Default)]
 pub struct Roles {
     /// The drugs that the patient is allergic to. With no other in sight, the question is about them.
     pub allergens: Frame,
     pub allergies: Vec<String>,
+    /// The drugs that the patient is said to take, and to have stopped.
+    pub in_use: Frame,
+    pub stopped: Frame,
     /// The turn speaks of a medicine that it does not name, or has a word that may be a name.
     pub other_medicine: bool,
 }
@@ -29,7 +27,8 @@ pub struct Roles {
 /// Puts the drugs in the frame. A piece that keeps no role as a name becomes part of the topic, or filler.
 pub fn assign(parsed: &mut Parsed, frame: &mut Frame) -> Roles {
     let mut roles = Roles::default();
-    take_allergies(parsed, &mut roles);
+    allergies::take(parsed, &mut roles);
+    name_the_classes_taken(parsed);
     for index in 0..parsed.pieces.len() {
         let Kind::Name { named, .. } = parsed.pieces[index].kind.clone() else { continue };
         let at = parsed.pieces[index].at.clone();
@@ -37,6 +36,13 @@ pub fn assign(parsed: &mut Parsed, frame: &mut Frame) -> Roles {
             roles.other_medicine |= named == Named::Foreign;
             parsed.pieces[index].kind = Kind::Word;
         } else if !is_withdrawn(parsed, index) {
+            if parsed.follows(Cue::Stopped, at.start, 1) {
+                if !parsed.cues.has(Cue::Hypothetical) && !is_in_a_question(parsed, at.start) {
+                    roles.stopped.add(named.clone(), parsed.words(&at));
+                }
+            } else if is_taken(parsed, index) || is_told_as_used(parsed, at.start) {
+                roles.in_use.add(named.clone(), parsed.words(&at));
+            }
             if is_taken(parsed, index) {
                 frame.taken.push(if let Named::Drug(drug) = &named {
                     drug.id.clone()
@@ -68,116 +74,12 @@ impl Frame {
     }
 }
 
-fn is_name(piece: &Piece) -> bool {
+pub(super) fn is_name(piece: &Piece) -> bool {
     matches!(piece.kind, Kind::Name { .. })
 }
 
-fn is_sure_name(piece: &Piece) -> bool {
+pub(super) fn is_sure_name(piece: &Piece) -> bool {
     matches!(&piece.kind, Kind::Name { named, ordinary: false } if *named != Named::Foreign)
-}
-
-fn take_allergies(parsed: &mut Parsed, roles: &mut Roles) {
-    let cues = parsed.cued.iter().filter(|cued| cued.cues.has(Cue::Allergy));
-    for cue in cues.map(|cued| cued.at.clone()).collect::<Vec<_>>() {
-        let is_denied = parsed.is_negated(cue.start);
-        let mut next = allergen_from(parsed, cue.end).or_else(|| later_item(parsed, cue.end));
-        if next.is_none() && !is_denied {
-            // With nothing that it is to, the allergy is what the question is about.
-            let own = parsed.pieces.iter_mut().filter(|piece| cue.contains(&piece.at.start));
-            own.for_each(|piece| piece.kind = Kind::Word);
-        }
-        while let Some(index) = next {
-            let is_known = is_sure_name(&parsed.pieces[index]);
-            let (more, at) = allergen_at(parsed, index);
-            if !is_denied {
-                roles.allergies.push(parsed.words(&at).to_owned());
-                if let (true, Kind::Name { named, .. }) = (is_known, &parsed.pieces[index].kind) {
-                    roles.allergens.add(named.clone(), parsed.words(&at));
-                }
-            }
-            parsed.pieces[index..=index + more].iter_mut().for_each(|piece| piece.kind = Kind::Filler);
-            // In "dị ứng A, B dùng được không" the last name is the one asked about.
-            let joiner = parsed.tokens.get(at.end).filter(|token| token.is_any(&JOINERS));
-            let names_left = parsed.pieces[index..].iter().filter(|piece| is_name(piece)).count();
-            let has_subject = names_left > usize::from(parsed.pieces.get(index + more + 2).is_some_and(is_name))
-                || parsed.pieces[..index].iter().any(is_sure_name);
-            let more_follow =
-                joiner.is_some_and(|joiner| !joiner.is(",") || has_subject || parsed.tokens.len() <= at.end + 2);
-            let is_asked_about = |piece: &Piece| {
-                let verb = parsed.tokens.get(piece.at.end);
-                joiner.is_some_and(|joiner| joiner.is(","))
-                    && verb.is_some_and(|it| it.is_any(&["dung", "uong", "co", "lieu", "thi", "tiem"]))
-            };
-            let is_another = |next: &usize| names_an_allergen(parsed, *next) && !is_asked_about(&parsed.pieces[*next]);
-            next = allergen_from(parsed, at.end + 1).filter(|next| more_follow && is_another(next));
-            next = next.or_else(|| later_item(parsed, at.end));
-        }
-    }
-}
-
-/// How many more pieces the allergen that starts at this one takes, and its tokens.
-fn allergen_at(parsed: &Parsed, index: usize) -> (usize, Range<usize>) {
-    let goes_on = |piece: &&Piece| matches!(piece.kind, Kind::Word) || parsed.tokens[piece.at.start].is("-");
-    let words = parsed.pieces[index + 1..].iter().take(2).take_while(goes_on).count();
-    let more = if is_sure_name(&parsed.pieces[index]) { 0 } else { words.max(class_at(parsed, index).unwrap_or(0)) };
-    (more, parsed.pieces[index].at.start..parsed.pieces[index + more].at.end)
-}
-
-/// How many more pieces it takes to name a class: "β-lactam", "kháng viêm NSAID".
-fn class_at(parsed: &Parsed, index: usize) -> Option<usize> {
-    let is_part = |piece: &&Piece| match piece.kind {
-        Kind::Word | Kind::Term(_) | Kind::Figure => true,
-        Kind::Name { named: Named::Drug(_), .. } => parsed.tokens[piece.at.start].glued,
-        Kind::Name { .. } => true,
-        _ => parsed.tokens[piece.at.start].is("-"),
-    };
-    let start = parsed.pieces[index].at.start;
-    let mut parts = parsed.pieces[index..].iter().take(3).take_while(is_part);
-    parts.position(|last| !classes::named_in(parsed.words(&(start..last.at.end))).is_empty())
-}
-
-fn names_an_allergen(parsed: &Parsed, index: usize) -> bool {
-    is_name(&parsed.pieces[index]) || class_at(parsed, index).is_some()
-}
-
-/// Where nothing is asked, a list runs on past what is no drug: "dị ứng tôm, aspirin, sulfa".
-fn later_item(parsed: &Parsed, from: usize) -> Option<usize> {
-    let asks = parsed.cues.any(&[Cue::Can, Cue::Dose, Cue::HowMuch, Cue::Causes, Cue::WhichDrug, Cue::Compare])
-        || parsed.tokens.last().is_some_and(|last| last.is("?"))
-        || parsed.sections().next().is_some();
-    if asks {
-        return None;
-    }
-    let ends_the_list = |at: usize| {
-        let turns = |cues: Cues| cues.any(&[Cue::Taking, Cue::Together, Cue::Allergy, Cue::Absent, Cue::Has]);
-        parsed.tokens.get(at).is_none_or(|token| token.is_any(&[".", ";", "\n", "dung", "uong", "tiem", "ke", "don"]))
-            || parsed.cued.iter().any(|cued| cued.at.start == at && turns(cued.cues) && !parsed.tokens[at].is("+"))
-    };
-    let is_whole_item = |index: &usize| {
-        let end = allergen_at(parsed, *index).1.end;
-        let is_a_drug = is_sure_name(&parsed.pieces[*index]) || class_at(parsed, *index).is_some();
-        is_a_drug && parsed.tokens.get(end).is_none_or(|next| next.is_symbol() || next.is_any(&JOINERS))
-    };
-    let joiners = (from..from + LONGEST_LIST).take_while(|at| !ends_the_list(*at));
-    let mut items =
-        joiners.filter(|at| parsed.tokens[*at].is_any(&JOINERS)).filter_map(|at| allergen_from(parsed, at + 1));
-    items.find(is_whole_item)
-}
-
-fn allergen_from(parsed: &Parsed, start: usize) -> Option<usize> {
-    let skipped = parsed.tokens.get(start..)?.iter().take_while(|token| token.is_any(&BEFORE_AN_ALLERGEN)).count();
-    let index = parsed.pieces.iter().position(|piece| piece.at.contains(&(start + skipped)))?;
-    let names_a_kind =
-        parsed.tokens[start..start + skipped].iter().any(|token| token.is_any(&["nhom", "thuoc", "sinh"]));
-    let first = &parsed.tokens[start + skipped];
-    let looks_foreign = first.marks.is_empty() && first.text.len() >= 4;
-    match parsed.pieces[index].kind {
-        Kind::Name { .. } => Some(index),
-        _ if class_at(parsed, index).is_some() => Some(index),
-        Kind::Word => (names_a_kind || looks_foreign).then_some(index),
-        Kind::Term(term) => (term.kind == TermKind::Plain && (names_a_kind || looks_foreign)).then_some(index),
-        _ => None,
-    }
 }
 
 fn is_a_drug(parsed: &Parsed, index: usize) -> bool {
@@ -263,4 +165,57 @@ fn speaks_of_a_kind_of_drug(parsed: &Parsed) -> bool {
         };
         is_a_kind && parsed.tokens[pair[0].at.end - 1].is("thuoc")
     })
+}
+
+/// "BN rung nhĩ uống warfarin", in a clause that asks nothing.
+fn is_told_as_used(parsed: &Parsed, start: usize) -> bool {
+    let clause = parsed.clause_of(start);
+    start > 0
+        && parsed.tokens[start - 1].is_any(&["uong", "dung", "xai"])
+        && parsed.each(Cue::Person).any(|person| person.start < start)
+        && !parsed.each(Cue::History).any(|history| clause.contains(&history.start))
+        && !parsed.cues.any(&[Cue::Ingested, Cue::Hypothetical])
+        && !is_in_a_question(parsed, start)
+}
+
+/// What is asked from this clause on may be about the name at token `start`: no other name comes between.
+fn is_in_a_question(parsed: &Parsed, start: usize) -> bool {
+    let clause = parsed.clause_of(start);
+    let names_another = parsed.pieces.iter().any(|piece| is_sure_name(piece) && piece.at.start >= clause.end);
+    let reach = clause.start..if names_another { clause.end } else { parsed.tokens.len() };
+    let asks = [Cue::Can, Cue::HowMuch, Cue::Dose, Cue::Schedule, Cue::InWhichCase];
+    parsed.cued.iter().any(|cued| cued.cues.any(&asks) && reach.contains(&cued.at.start))
+        || parsed.pieces.iter().any(|piece| matches!(piece.kind, Kind::Section(_)) && reach.contains(&piece.at.start))
+        || parsed.tokens[reach].last().is_some_and(|last| last.is_any(&["?", "khong"]))
+}
+
+/// In "đang uống thuốc chống đông" the class stands for a drug, and is checked against the one asked about.
+fn name_the_classes_taken(parsed: &mut Parsed) {
+    const MOST_PIECES: usize = 6;
+    let only_tells = || !parsed.cues.any(&[Cue::WhichDrug, Cue::Causes, Cue::Manage]) && !is_in_a_question(parsed, 0);
+    if !parsed.cues.has(Cue::Taking) || !(parsed.pieces.iter().any(is_sure_name) || only_tells()) {
+        return;
+    }
+    for start in parsed.each(Cue::Taking).map(|at| at.end).take(LONGEST_LIST).collect::<Vec<_>>() {
+        let Some(first) = parsed.pieces.iter().position(|piece| piece.at.start == start) else { continue };
+        let is_part = |piece: &&Piece| !is_sure_name(piece) && !matches!(piece.kind, Kind::Symbol | Kind::Figure);
+        let parts = parsed.pieces[first..].iter().take(MOST_PIECES).take_while(is_part);
+        let named: Vec<_> = parts.map(|last| classes::named_in(parsed.words(&(start..last.at.end)))).collect();
+        // The fewest words that name the narrowest class: "kháng đông", but "kháng sinh nhóm macrolid".
+        let Some(class) = named.last().filter(|classes| classes.len() == 1) else { continue };
+        let last = first + named.iter().position(|it| it == class).unwrap_or_default();
+        // "Kháng sinh amoxicilin" is one drug.
+        if parsed.pieces[last + 1..]
+            .iter()
+            .find(|it| !parsed.tokens[it.at.start].is_any(&["(", "la", ":"]))
+            .is_some_and(is_name)
+        {
+            continue;
+        }
+        let at = start..parsed.pieces[last].at.end;
+        let named = Named::Unknown(UnknownDrug { typed: parsed.words(&at).to_owned(), ..UnknownDrug::default() });
+        parsed.drop_cues(Cue::Medicine, &at);
+        parsed.medicines.push(at.clone());
+        parsed.pieces.splice(first..=last, [Piece { at, kind: Kind::Name { named, ordinary: false } }]);
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use crate::clinical::classes;
 use crate::text::{Phrases, Token, tokenize};
 
 static SHORTHAND: LazyLock<Phrases<String>> = LazyLock::new(|| {
@@ -29,6 +30,9 @@ fn meaning(tokens: &[Token], at: usize) -> Option<&'static str> {
         let follows_a_limit = before.is_some_and(|before| before.is_any(&["da", "max", "la"]));
         return ((ends || follows_a_limit) && before.is_some_and(|before| !before.is("cho"))).then_some("bao nhiêu");
     }
+    if tokens[at].is("du") {
+        return is_an_allergy(&tokens[at], after?).then_some("dị ứng");
+    }
     let words = SHORTHAND.longest_at(tokens, at)?.meaning.as_str();
     let is_unit = before.is_some_and(|before| before.number().is_some() || before.is("/"));
     let is_weight = tokens[at].is("kg") && !before.is_some_and(|before| before.is_any(&["dc", "duoc", "sao", "gi"]));
@@ -38,6 +42,19 @@ fn meaning(tokens: &[Token], at: usize) -> Option<&'static str> {
             || after.is_some_and(|after| after.glued && !after.is_any(&["?", ",", "!"])));
     let is_kept = (is_unit && tokens[at].is_any(&["k", "ng", "e", "nl"])) || is_weight || is_letter;
     (!is_kept).then_some(words)
+}
+
+/// "DƯ" is also the word for a surplus.
+fn is_an_allergy(word: &Token, next: &Token) -> bool {
+    let is_an_allergen = || {
+        next.is_any(&["pnc", "pcn", "ks", "khang"]) || classes::named_in(next.text).iter().any(|it| it.shares_allergy())
+    };
+    match word.text {
+        "DƯ" | "DỨ" => !next.is_any(&["can", "thua", "luong", "dich", "lieu"]) && next.number().is_none(),
+        "DU" => is_an_allergen() || next.text.chars().any(char::is_lowercase),
+        "dư" | "Dư" | "dứ" | "du" => is_an_allergen(),
+        _ => false,
+    }
 }
 
 #[cfg(test)]

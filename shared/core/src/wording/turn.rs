@@ -3,11 +3,11 @@
 use rust_decimal::Decimal;
 
 use crate::formulary::DrugRef;
-use crate::patient::{Creatinine, DAYS_IN_MONTH, Patient};
+use crate::patient::{Creatinine, DAYS_IN_MONTH, PERITONEAL_DIALYSIS, Patient};
 use crate::reply::NoticeCode;
 use crate::request::Fact;
 use crate::text::show_number;
-use crate::understand::{Frame, UnknownDrug};
+use crate::understand::{Frame, Remark, UnknownDrug};
 
 pub const GREETING: &str = "Chào bạn. Tôi tra Dược thư Quốc gia Việt Nam và dẫn trang in cho từng ý. Bạn có thể hỏi liều, \
     chống chỉ định, tương tác của một thuốc, hoặc dán một đơn thuốc để rà soát.";
@@ -24,6 +24,10 @@ pub const LOOP_EXHAUSTED: &str = "Tôi vẫn chưa có đủ thông tin nên xin
     thuốc, điều cần tra và người bệnh (với trẻ em: tuổi và cân nặng), ví dụ: “liều uống paracetamol cho bé 5 tuổi, 18 kg”.";
 pub const PACK_UNREADABLE: &str = "Không đọc được dữ liệu Dược thư trên máy chủ. Đây là sự cố kỹ thuật, không phải kết luận \
     về thuốc. Bạn hãy báo người vận hành và tạm tra bản in.";
+
+/// The topic of a turn that gives a drug's level in the blood.
+pub const LEVELS: &str = "nồng độ điều trị";
+pub const ASK_ANAPHYLAXIS: &str = "Xử trí sốc phản vệ";
 
 pub fn out_of_scope(is_an_animal: bool) -> &'static str {
     if is_an_animal {
@@ -100,6 +104,32 @@ pub fn creatinine(creatinine: Creatinine) -> String {
     }
 }
 
+pub fn creatinine_result(result: Creatinine) -> String {
+    format!("creatinin {}", creatinine(result))
+}
+
+pub fn which_creatinine([one, other]: &[String; 2]) -> String {
+    format!("Câu hỏi nêu hai kết quả: {one} và {other}. Kết quả nào là mới nhất?")
+}
+
+fn remark(remark: &Remark) -> String {
+    match remark {
+        Remark::EarlierCreatinine(earlier) => format!(
+            "Creatinin trước đó là {}: khi creatinin đang thay đổi, độ thanh thải ước tính kém tin cậy.",
+            creatinine(*earlier)
+        ),
+        Remark::OtherCreatinine(other) => {
+            format!("Còn một kết quả creatinin khác ({}), chưa rõ kết quả nào mới hơn.", creatinine(*other))
+        }
+        Remark::BirthWeight(kg) => format!("Cân nặng lúc sinh ({} kg) không được dùng để tính liều.", show_number(*kg)),
+        Remark::BirthYear(year) => format!(
+            "Tuổi được tính từ năm sinh {year} và có thể lớn hơn tuổi thật; nếu sát mốc tuổi của liều, hãy cho tuổi chính xác."
+        ),
+        Remark::ParentsFigure(typed) => format!("“{typed}” được hiểu là của người nhà."),
+        Remark::Count(typed) => format!("Xét nghiệm: {typed}."),
+    }
+}
+
 pub fn describe(patient: &Patient) -> String {
     let named = patient.named.iter().filter(|population| !population.is_age_group() || patient.age_months.is_none());
     let facts = [
@@ -109,9 +139,10 @@ pub fn describe(patient: &Patient) -> String {
         patient.height_cm.map(|cm| format!("cao {} cm", show_number(cm))),
         Some(named.map(|population| population.title()).collect::<Vec<_>>().join(", ")),
         patient.pregnancy_weeks.map(|weeks| format!("thai {} tuần", show_number(weeks))),
-        patient.creatinine.map(|level| format!("creatinin {}", creatinine(level))),
+        patient.creatinine.map(creatinine_result),
         patient.clearance.map(|clearance| format!("Clcr {} ml/phút", show_number(clearance))),
-        patient.dialysis.then(|| "đang lọc máu".to_owned()),
+        (patient.dialysis && !patient.conditions.iter().any(|it| it == PERITONEAL_DIALYSIS))
+            .then(|| "đang lọc máu".to_owned()),
         (!patient.allergies.is_empty()).then(|| format!("dị ứng {}", patient.allergies.join(", "))),
         Some(patient.conditions.join(", ")),
     ];
@@ -125,15 +156,23 @@ pub fn premises(frame: &Frame, drugs: &[DrugRef], inherited: &[Fact]) -> String 
     if !frame.patient.is_unknown() {
         sentences.push(format!("Người bệnh: {}.", describe(&frame.patient)));
     }
+    sentences.extend(frame.remarks.iter().map(remark));
     let used = inherited.iter().filter(|fact| !fact.is_the_patients() || frame.patient.facts().contains(fact));
-    let used: Vec<_> = used
+    let mut used: Vec<_> = used
         .map(|fact| match (fact, frame.routes.as_slice()) {
             (Fact::Route, [route]) => format!("{} ({})", fact.title(), route.title()),
-            (Fact::Drug, _) if frame.names() == 1 && !drugs.is_empty() => format!("{} {}", fact.title(), drugs[0].name),
+            (Fact::Drug, _) if frame.names() == frame.recalled.len() + 1 && !drugs.is_empty() => {
+                format!("{} {}", fact.title(), drugs[0].name)
+            }
             (Fact::Indication, _) => format!("“{}”", frame.topic),
             _ => fact.title().to_owned(),
         })
         .collect();
+    if !frame.recalled.is_empty() {
+        let name =
+            |key: &String| frame.drugs.iter().find(|drug| drug.id == *key).map_or(key, |drug| &drug.name).clone();
+        used.push(format!("thuốc đang dùng ({})", frame.recalled.iter().map(name).collect::<Vec<_>>().join(", ")));
+    }
     if !used.is_empty() {
         sentences.push(format!("Lấy từ lượt trước: {}.", used.join(", ")));
     }

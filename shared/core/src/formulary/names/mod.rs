@@ -24,7 +24,7 @@ use std::ops::Range;
 pub(super) use index::index;
 pub use near::NearName;
 pub(super) use printed::Printed;
-pub use scan::scan;
+pub use scan::{is_a_parity, scan};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use spelling::key;

@@ -22,6 +22,10 @@ pub fn scan(
     let mut mentions: Vec<Mention> = Vec::new();
     let mut at = 0;
     while at < tokens.len() {
+        if is_a_parity(tokens, at) {
+            at += 2;
+            continue;
+        }
         if let Some(vitamin) = next_vitamin(formulary, tokens, at, mentions.last())? {
             at = vitamin.at.end;
             mentions.push(vitamin);
@@ -55,6 +59,15 @@ pub fn scan(
         }
     }
     Ok(product::combine(mentions, tokens))
+}
+
+/// "PARA 1001" counts a woman's births. "Para 1000" is a strength, unless the text is about a pregnancy.
+pub fn is_a_parity(tokens: &[Token], at: usize) -> bool {
+    let Some(code) = tokens.get(at + 1).filter(|_| tokens[at].is("para")) else { return false };
+    let is_a_code = code.text.len() == 4 && code.text.bytes().all(|digit| digit.is_ascii_digit());
+    let has_a_unit = tokens.get(at + 2).is_some_and(|next| next.is_any(&["mg", "x", "vien", "truyen", "uong"]));
+    let is_obstetric = || tokens[at].text == "PARA" && tokens.iter().any(|it| it.is_any(&["thai", "san"]));
+    is_a_code && !has_a_unit && (!matches!(code.text, "1000" | "1500" | "2000" | "3000" | "4000") || is_obstetric())
 }
 
 /// The B6 of "vitamin B1, B6".

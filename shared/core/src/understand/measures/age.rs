@@ -42,6 +42,19 @@ impl Figure<'_> {
         self.young_age()
     }
 
+    /// "NS 2020", "sinh ngày 12/3/2020".
+    pub(super) fn birth_year(&self) -> Read {
+        let whole = |at: usize| self.tokens.get(at)?.text.parse::<u32>().ok();
+        let parts = (0..2).take_while(|n| self.tokens.get(self.start + 2 * n + 1).is_some_and(|it| it.is("/"))).count();
+        let last = self.start + 2 * parts;
+        let year = whole(last).filter(|year| (1900..2200).contains(year))?;
+        let month = if parts > 0 { Some(whole(last - 2).filter(|month| (1..=12).contains(month))?) } else { None };
+        // "NS 2000 ml" is saline.
+        let is_an_amount =
+            self.unit_at(last + 1).is_some_and(|(unit, _)| !unit.is_time() && !self.tokens[last + 1].is("nam"));
+        (!is_an_amount).then_some((Measure::Born(year, month), last + 1))
+    }
+
     /// An age in months, weeks, days or hours. Those words more often count a time.
     fn young_age(&self) -> Read {
         let units = [("months", DAYS_IN_MONTH * 24), ("weeks", 7 * 24), ("days", 24), ("hours", 1)];

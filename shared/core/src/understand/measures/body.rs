@@ -2,10 +2,12 @@
 
 use rust_decimal::Decimal;
 
-use super::Measure;
 use super::figure::{Figure, Read};
+use super::{Measure, Measured};
 use crate::quantity::{Unit, numeral};
 use crate::text::Token;
+
+const HEAVIEST_AT_BIRTH_KG: u32 = 7;
 
 impl Figure<'_> {
     pub(super) fn weight(&self) -> Read {
@@ -30,6 +32,22 @@ impl Figure<'_> {
             }
         };
         Some((Measure::WeightKg(kg), end))
+    }
+
+    /// "Lúc sinh 3,2 kg", "3,2 kg lúc sinh".
+    pub(super) fn as_a_birth_weight(&self, found: &Measured) -> Option<Measured> {
+        let Measure::WeightKg(kg) = found.measure else { return None };
+        // "Sơ sinh nặng 3 kg" is today's weight.
+        let before = self.led_by("at_birth").filter(|at| *at == 0 || !self.tokens[at - 1].is("so"));
+        let leads_another = |end: &usize| {
+            self.tokens[*end..].iter().take(2).take_while(|it| !it.is(",")).any(|it| it.number().is_some())
+        };
+        let after = self.word(found.at.end, "at_birth").filter(|_| self.tokens[found.at.end].is_any(&["luc", "khi"]));
+        let at = match (before, after.filter(|end| !leads_another(end))) {
+            (Some(start), _) => start.min(found.at.start)..found.at.end,
+            (None, end) => found.at.start..end?,
+        };
+        (kg <= HEAVIEST_AT_BIRTH_KG.into()).then_some(Measured { at, measure: Measure::BirthWeightKg(kg) })
     }
 
     /// What follows the unit in "3 ký rưỡi", "3kg2", "3kg250" and "3 cân 2 lạng".

@@ -19,6 +19,11 @@ static WORDS: LazyLock<Phrases<&'static str>> = LazyLock::new(|| {
     words
 });
 
+/// The end of the phrase of this kind that starts at token `start`.
+pub(super) fn word(tokens: &[Token], start: usize, key: &str) -> Option<usize> {
+    WORDS.all_at(tokens, start).find(|found| *found.meaning == key).map(|found| found.at.end)
+}
+
 /// A number, with what stands around it.
 pub(super) struct Figure<'a> {
     pub tokens: &'a [Token<'a>],
@@ -67,7 +72,8 @@ impl<'a> Figure<'a> {
             if let Some(start) = self.ending_at(end, key) {
                 return Some(start);
             }
-            let is_a_level = matches!(key, "creatinine" | "clearance");
+            let is_a_level =
+                matches!(key, "creatinine" | "clearance" | "platelets" | "leukocytes" | "neutrophils" | "haemoglobin");
             let links = ["link", "below", "above", "weighs"].into_iter().chain(is_a_level.then_some("level_link"));
             // "Creatinin từ 180 lên 320".
             let earlier = self.previous.filter(|it| is_a_level && it.at.end == end && end < self.start);
@@ -85,9 +91,8 @@ impl<'a> Figure<'a> {
         None
     }
 
-    /// The end of the phrase of this kind that starts at token `start`.
     pub(super) fn word(&self, start: usize, key: &str) -> Option<usize> {
-        WORDS.all_at(self.tokens, start).find(|found| *found.meaning == key).map(|found| found.at.end)
+        word(self.tokens, start, key)
     }
 
     /// In a question, "liều" after a number starts what is asked: "eGFR 25 liều bao nhiêu".
@@ -102,6 +107,11 @@ impl<'a> Figure<'a> {
 
     pub(super) fn is_bare(&self) -> bool {
         self.tokens[self.start].number().is_some() && !self.has_unit_at(self.end)
+    }
+
+    /// A time follows, whose first word is no unit here: "250 tuần trước", "1,2 hôm nay".
+    pub(super) fn is_dated(&self) -> bool {
+        ["earlier", "latest"].iter().any(|key| self.word(self.end, key).is_some_and(|end| end > self.end + 1))
     }
 
     /// The unit after the number, and the unit that it is per.

@@ -10,7 +10,7 @@ use crate::quantity::Unit;
 impl Figure<'_> {
     pub(super) fn creatinine(&self) -> Read {
         let (micromol, mg) = (Creatinine::MicromolPerLitre, Creatinine::MgPerDecilitre);
-        let ratio = self.ratio();
+        let ratio = self.ratio().filter(|_| !self.is_dated());
         let creatinine = match ratio {
             Some((Unit::Micromole, ..)) => micromol(self.value),
             Some((Unit::Millimole, ..)) if self.value < 3.into() => micromol(self.value * Decimal::ONE_THOUSAND),
@@ -18,7 +18,7 @@ impl Figure<'_> {
             Some((Unit::Milligram, ..)) => mg(self.value),
             // No patient has a level that would be possible in both units.
             None | Some((Unit::Millimole, ..)) if self.value >= 25.into() => micromol(self.value),
-            None if self.is_bare() && self.value <= 15.into() => mg(self.value),
+            None if (self.is_bare() || self.is_dated()) && self.value <= 15.into() => mg(self.value),
             _ => return None,
         };
         (!self.value.is_zero()).then_some((Measure::Creatinine(creatinine), ratio.map_or(self.end, |ratio| ratio.2)))

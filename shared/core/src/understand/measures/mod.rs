@@ -2,15 +2,18 @@
 
 mod age;
 mod amount;
+mod blood;
 mod body;
 mod figure;
 mod kidneys;
+mod series;
 
 use std::ops::Range;
 
 use rust_decimal::Decimal;
 
 use super::Strength;
+use crate::formulary::names;
 use crate::patient::Creatinine;
 use crate::quantity::Unit;
 use crate::text::Token;
@@ -23,7 +26,22 @@ pub enum Measure {
     WeightKg(Decimal),
     HeightCm(Decimal),
     Creatinine(Creatinine),
+    /// Two results of that test. Where the turn does not say which is the later, the higher is first.
+    Creatinines {
+        latest: Creatinine,
+        other: Creatinine,
+        is_sure: bool,
+    },
     Clearance(Decimal),
+    BirthWeightKg(Decimal),
+    /// The year, and the month if it was typed.
+    Born(u32, Option<u32>),
+    /// A blood count: the condition that a low one is, and whether this one is low.
+    Count(&'static str, bool),
+    /// A level in the blood, in nanogam/ml.
+    Level(Decimal),
+    /// An obstetric history, as in "PARA 1001".
+    Code,
     PregnancyWeeks(Decimal),
     PregnancyMonths(Decimal),
     /// A band such as "dưới 2 tuổi". It tells a population at most, and is no one's own figure.
@@ -43,6 +61,15 @@ pub struct Measured {
 pub fn find(tokens: &[Token]) -> Vec<Measured> {
     let (mut all, mut at) = (Vec::<Measured>::new(), 0);
     while at < tokens.len() {
+        let whole = || match names::is_a_parity(tokens, at) {
+            true => Some(Measured { at: at..at + 2, measure: Measure::Code }),
+            false => series::creatinines(tokens, at),
+        };
+        if let Some(found) = whole() {
+            at = found.at.end;
+            all.push(found);
+            continue;
+        }
         let Some(figure) = Figure::at(tokens, at, all.last()) else {
             at += 1;
             continue;
@@ -56,20 +83,33 @@ pub fn find(tokens: &[Token]) -> Vec<Measured> {
     all
 }
 
+/// The figure that starts at token `at` is told of a parent.
+pub fn is_a_parents(tokens: &[Token], at: usize) -> bool {
+    let ends_at = |end: usize| (end.saturating_sub(2)..end).any(|at| figure::word(tokens, at, "parent") == Some(end));
+    let links = tokens[..at].iter().rev().take(2).take_while(|it| it.is_any(&["nam", "nay", "moi", "da", "("])).count();
+    ends_at(at - links)
+}
+
 impl Figure<'_> {
     fn read(&self) -> Option<Measured> {
         let introduced = [
             ("creatinine", Self::creatinine as fn(&Self) -> Read),
             ("clearance", Self::clearance),
             ("gestation", Self::gestation),
+            ("birth_year", Self::birth_year),
         ];
         // "thanh thải creatinin" is a clearance.
         let named = introduced.into_iter().filter_map(|(key, read)| Some((self.led_by(key)?, read(self)?)));
-        let (start, (measure, end)) = match named.min_by_key(|(start, _)| *start) {
+        let (start, (measure, end)) = match named.min_by_key(|(start, _)| *start).or_else(|| self.count()) {
             Some(found) => found,
-            None => {
-                (self.start, self.age().or_else(|| self.weight()).or_else(|| self.height()).or_else(|| self.amount())?)
-            }
+            None => (
+                self.start,
+                self.age()
+                    .or_else(|| self.weight())
+                    .or_else(|| self.height())
+                    .or_else(|| self.level())
+                    .or_else(|| self.amount())?,
+            ),
         };
         let bound = self.led_by("below").or(self.led_by("above"));
         let measure = match measure {
@@ -88,6 +128,7 @@ impl Figure<'_> {
             _ => None,
         };
         let start = [bound, noun].into_iter().flatten().fold(start, usize::min);
-        Some(Measured { at: start..end, measure })
+        let found = Measured { at: start..end, measure };
+        Some(self.as_a_birth_weight(&found).unwrap_or(found))
     }
 }

@@ -1,66 +1,25 @@
-//! Tells an emergency that is happening from a question about one.
+//! Too much of a drug, or one given the wrong way.
 
 use rust_decimal::Decimal;
 
-use super::Emergency;
-use super::cues::Cue;
-use super::measures::Measure;
-use super::pieces::{Kind, Parsed, Piece};
+use super::INTAKE_VERBS;
+use crate::formulary::Named;
 use crate::patient::Patient;
 use crate::quantity::Unit;
-use crate::vocabulary::Section;
+use crate::understand::cues::Cue;
+use crate::understand::measures::Measure;
+use crate::understand::pieces::{Kind, Parsed, Piece};
+use crate::vocabulary::{Route, Section};
 
-const INTAKE_VERBS: [&str; 6] = ["uong", "nuot", "an", "noc", "tiem", "dung"];
 /// Taken at once, this many tablets or milligrams are an overdose of nearly anything.
 const MANY_TABLETS: u32 = 8;
 const MANY_MILLIGRAMS: u32 = 6_000;
 /// A small child who has had this many needs help too.
 const MANY_TABLETS_FOR_A_CHILD: u32 = 4;
-const LOWEST_SYSTOLIC: u32 = 90;
 const SLOWEST_PULSE: u32 = 45;
 
-pub fn detect(parsed: &Parsed, patient: &Patient) -> Option<Emergency> {
-    let cues = parsed.cues;
-    if cues.has(Cue::Hypothetical) && !cues.any(&[Cue::Ingested, Cue::Past, Cue::Event]) {
-        return None;
-    }
-    let is_theory = cues.has(Cue::Study);
-    let has_a_figure = patient.age_months.is_some() || patient.weight_kg.is_some();
-    let is_happening = !is_theory && cues.any(&[Cue::Past, Cue::Event]);
-    let has_a_victim = !is_theory && (cues.has(Cue::Person) || has_a_figure);
-    let names = |name: &str| {
-        let mut its = parsed.terms().filter(|(_, term)| term.name == name);
-        its.any(|(at, _)| !parsed.follows(Cue::History, at.start, 3) && !parsed.follows(Cue::Causes, at.start, 1))
-    };
-    let asks_the_overdose = parsed.sections().any(|section| section == Section::Overdose);
-
-    let is_in_shock = parsed
-        .measures
-        .iter()
-        .any(|it| matches!(it.measure, Measure::Amount(systolic, Unit::MmHg) if systolic < LOWEST_SYSTOLIC.into()));
-    let failing = parsed.cued.iter().filter(|cued| cued.cues.has(Cue::Airway)).count() + usize::from(is_in_shock);
-    let shows_anaphylaxis = cues.has(Cue::AfterDose) && failing > 0 && failing + usize::from(cues.has(Cue::Rash)) > 1;
-    // Asking back who the patient is would cost time that a shock does not leave.
-    let wants_the_dose = !is_theory
-        && patient.is_unknown()
-        && (cues.any(&[Cue::HowMuch, Cue::Manage, Cue::Dose])
-            || parsed.sections().any(|section| section == Section::Dosage));
-    let is_acute = is_happening || has_a_victim || wants_the_dose || cues.has(Cue::AfterDose);
-    if (names("sốc phản vệ") && is_acute && !cues.has(Cue::Can))
-        || (shows_anaphylaxis && !is_theory && !cues.has(Cue::History))
-    {
-        Some(Emergency::Anaphylaxis)
-    } else if (asks_the_overdose && (is_happening || has_a_victim) && !cues.has(Cue::History))
-        || (!is_theory && (took_too_much(parsed, patient) || shows_poisoning(parsed)))
-    {
-        Some(Emergency::Overdose)
-    } else {
-        (names("ngừng tim") && (is_happening || has_a_victim)).then_some(Emergency::CardiacArrest)
-    }
-}
-
 /// A grave sign, told after a drug that the patient takes. Told before it, the sign is what the drug is wanted for.
-fn shows_poisoning(parsed: &Parsed) -> bool {
+pub fn shows_poisoning(parsed: &Parsed) -> bool {
     let is_taken = |piece: &&Piece| {
         let verb = piece.at.start.checked_sub(1).is_some_and(|at| parsed.tokens[at].is_any(&INTAKE_VERBS));
         matches!(piece.kind, Kind::Name { .. }) && (verb || parsed.follows(Cue::Taking, piece.at.start, 1))
@@ -83,7 +42,7 @@ fn shows_poisoning(parsed: &Parsed) -> bool {
     !only_asks && signs.chain(slow_pulse.map(|figure| figure.at.start)).any(is_told)
 }
 
-fn took_too_much(parsed: &Parsed, patient: &Patient) -> bool {
+pub fn took_too_much(parsed: &Parsed, patient: &Patient) -> bool {
     let cues = parsed.cues;
     let was_taken =
         |start: usize| parsed.tokens[start.saturating_sub(6)..start].iter().any(|it| it.is_any(&INTAKE_VERBS));
@@ -110,4 +69,34 @@ fn took_too_much(parsed: &Parsed, patient: &Patient) -> bool {
     let names_a_drug = parsed.pieces.iter().any(|piece| matches!(piece.kind, Kind::Name { ordinary: false, .. }));
     let is_the_only_news = !cues.any(&[Cue::Causes, Cue::Can]) && !parsed.tokens.iter().any(|token| token.is("?"));
     cues.has(Cue::Ingested) || ((is_excess || is_much) && (is_someones || names_a_drug || is_the_only_news))
+}
+
+/// A drug went into a vein by mistake, or undiluted.
+pub fn is_misgiven(parsed: &Parsed) -> bool {
+    let cues = parsed.cues;
+    let is_by_vein = parsed.pieces.iter().any(|piece| matches!(piece.kind, Kind::Routes([Route::Intravenous])))
+        || parsed.tokens.iter().any(|token| token.is_any(&["tm", "iv", "bolus"]))
+        || parsed.tokens.windows(2).any(|pair| pair[0].is("tinh") && pair[1].is("mach"));
+    let is_injected = is_by_vein || parsed.tokens.iter().any(|token| token.is_any(&["tiem", "chich", "bom"]));
+    // A bare "nhầm" may correct the last turn.
+    let is_a_slip = parsed.cued.iter().any(|cued| {
+        cued.cues.has(Cue::Mishap)
+            && (cued.cues.any(&[Cue::Past, Cue::Ingested]) || (cued.at.start > 1 && cues.has(Cue::Undiluted)))
+    });
+    let is_told = is_by_vein
+        && cues.has(Cue::Undiluted)
+        && cues.has(Cue::Past)
+        && !cues.any(&[Cue::HowMuch, Cue::Dose, Cue::Can]);
+    !cues.has(Cue::Study) && (is_told || (is_a_slip && (is_by_vein || (is_injected && cues.has(Cue::Undiluted)))))
+}
+
+/// That drug's id.
+pub fn misgiven(parsed: &Parsed) -> Option<String> {
+    let slip =
+        parsed.each(Cue::Mishap).chain(parsed.each(Cue::Undiluted)).next().filter(|_| is_misgiven(parsed))?.start;
+    let clause = parsed.clause_of(slip);
+    let names = parsed.pieces.iter().filter(|piece| matches!(piece.kind, Kind::Name { .. }));
+    // A drug named in a later clause may be the treatment that is asked for.
+    let told = names.filter(|piece| piece.at.start < clause.end).min_by_key(|piece| piece.at.start.abs_diff(slip))?;
+    if let Kind::Name { named: Named::Drug(drug), .. } = &told.kind { Some(drug.id.clone()) } else { None }
 }

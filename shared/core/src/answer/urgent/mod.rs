@@ -1,5 +1,7 @@
 //! An emergency: the call for help, then the book's treatment verbatim. It never asks back.
 
+mod situation;
+
 use std::sync::Arc;
 
 use super::{Answered, Draft, sections, task};
@@ -10,12 +12,17 @@ use crate::reply::{BlockKind, LookupStatus, QuickReply, Reason};
 use crate::text::{fold, lexicon_rows};
 use crate::understand::{Emergency, Frame};
 use crate::vocabulary::{Section, TurnType};
-use crate::wording::lookup as say;
+use crate::wording::{lookup as say, turn};
 
 pub fn answer(formulary: &Formulary, frame: &Frame) -> Result<Answered, PackError> {
     let mut draft = Draft::default();
     draft.push(BlockKind::Urgent, "", say::EMERGENCY, Vec::new());
     let drugs = match frame.emergency {
+        // More of the drug that was just misgiven is not the answer.
+        Some(Emergency::Anaphylaxis) if is_the_treatment_misgiven(formulary, frame)? => {
+            draft.offer(QuickReply::saying(turn::ASK_ANAPHYLAXIS));
+            overdose(&mut draft, formulary, frame)?
+        }
         Some(Emergency::Anaphylaxis) => treat(&mut draft, formulary, frame, "anaphylaxis")?,
         Some(Emergency::CardiacArrest) => treat(&mut draft, formulary, frame, "cardiac_arrest")?,
         Some(Emergency::Overdose) | None => overdose(&mut draft, formulary, frame)?,
@@ -34,12 +41,18 @@ fn overdose(draft: &mut Draft, formulary: &Formulary, frame: &Frame) -> Result<V
             quote_all(draft, formulary, drug, Section::Dosage, &as_antidote)?;
             continue;
         }
+        situation::quote_the_limit(draft, drug, frame);
         let mut passages: Vec<_> = drug.section(Section::Overdose).cloned().collect();
         let treatment = passages.iter().position(|passage| opens_the_treatment(passage));
         passages.rotate_left(treatment.unwrap_or(0));
+        let treating = passages.len() - treatment.unwrap_or(0);
+        situation::put_first(&mut passages[..treating], frame);
         match passages.is_empty() {
             true => sections::missing(draft, drug, Section::Overdose),
             false => quote_all(draft, formulary, drug, Section::Overdose, &passages)?,
+        }
+        if frame.misgiven.as_ref() == Some(&drug.named.id) {
+            situation::quote_the_ban(draft, drug);
         }
     }
     task::report_unknown_drugs(draft, frame);
@@ -70,11 +83,22 @@ fn antidote_passages(drug: &Drug, poisons: &str) -> Vec<Arc<Passage>> {
     drug.section(Section::Dosage).filter(treats).cloned().collect()
 }
 
+/// The drug that treats this emergency, then the book's words for it.
+fn row_of(key: &str) -> impl Iterator<Item = &'static str> {
+    lexicon_rows(include_str!("../../../lexicon/emergencies.txt"))
+        .filter(move |(its, _)| *its == key)
+        .flat_map(|row| row.1)
+}
+
+fn is_the_treatment_misgiven(formulary: &Formulary, frame: &Frame) -> Result<bool, PackError> {
+    let Some(misgiven) = &frame.misgiven else { return Ok(false) };
+    let treatment = formulary.resolve(row_of("anaphylaxis").next().unwrap_or_default())?;
+    Ok(matches!(treatment, Some(Named::Drug(drug)) if drug.id == *misgiven))
+}
+
 /// A drug that is named here is the suspect, so the reply is about the treatment instead.
 fn treat(draft: &mut Draft, formulary: &Formulary, frame: &Frame, key: &str) -> Result<Vec<DrugRef>, PackError> {
-    let mut row = lexicon_rows(include_str!("../../lexicon/emergencies.txt"))
-        .filter(|(its, _)| *its == key)
-        .flat_map(|row| row.1);
+    let mut row = row_of(key);
     let (name, emergency) = (row.next().unwrap_or_default(), Query::new(row.next().unwrap_or_default()));
     let treatment = match formulary.resolve(name)? {
         Some(Named::Drug(named)) => Some(formulary.drug(&named)?),

@@ -1,0 +1,45 @@
+//! The emergencies that show only once a turn's patient and drug are settled.
+
+use super::Conversation;
+use crate::formulary::{Formulary, PackError};
+use crate::understand::{Cue, Emergency, Reading, toxic_limit};
+use crate::vocabulary::TurnType;
+
+impl Conversation {
+    /// The reading as an overdose, if its amount is one for this child or its level is toxic for this drug.
+    pub(super) fn as_an_overdose(
+        &self,
+        formulary: &Formulary,
+        reading: &Reading,
+    ) -> Result<Option<Reading>, PackError> {
+        let said = &reading.frame;
+        if said.emergency.is_some() || reading.is_about_an_animal() {
+            return Ok(None);
+        }
+        let mut is_overdose = reading.intake.is_some_and(|intake| {
+            let (patient, ..) = self.patient_after(reading, self.link(reading), &mut Vec::new());
+            intake.endangers(&patient, self.focus.strength.filter(|_| !said.names_a_drug()))
+        });
+        if let Some(level) = &reading.level {
+            let drugs = if said.names_a_drug() { &said.drugs } else { &self.focus.drugs };
+            for drug in drugs.iter().filter(|drug| level.drug.as_ref().is_none_or(|id| *id == drug.id)) {
+                is_overdose |= toxic_limit(&formulary.drug(drug)?, level.nanograms_per_ml).is_some();
+            }
+        }
+        Ok(is_overdose.then(|| {
+            let mut urgent = reading.clone();
+            (urgent.frame.emergency, urgent.frame.turn_type) = (Some(Emergency::Overdose), Some(TurnType::Urgent));
+            urgent
+        }))
+    }
+}
+
+impl Reading {
+    /// Its amount, level or slip can only be of the drug under discussion, however long the turn is.
+    pub(super) fn measures_the_focus(&self) -> bool {
+        let is_of_it = self.level.is_some()
+            || self.misgives_the_focus
+            || self.intake.is_some_and(|intake| intake.may_be_of_the_focus);
+        is_of_it && !self.cues.has(Cue::NewPatient)
+    }
+}
