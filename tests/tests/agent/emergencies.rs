@@ -81,6 +81,13 @@ fn the_passage_for_the_situation_is_first() {
 
 #[test]
 #[ignore = "needs DUOCTHU_SAMPLES"]
+fn a_level_with_no_range_in_the_book_gets_the_overdose_section() {
+    assert!(cites(&of_the_book("paracetamol máu 200 mcg/ml sau 4 giờ"), "qua_lieu_va_xu_tri"));
+    assert!(!cites(&of_the_book("digoxin 1,2 ng/ml"), "qua_lieu_va_xu_tri"));
+}
+
+#[test]
+#[ignore = "needs DUOCTHU_SAMPLES"]
 fn like_words_with_no_danger_raise_no_alarm() {
     for turns in [
         "bé 3 tuổi 14kg đã uống 1 gói paracetamol 250 rồi mà còn sốt",

@@ -1,9 +1,11 @@
 //! The emergencies that show only once a turn's patient and drug are settled.
 
 use super::Conversation;
+use crate::formulary::search::Query;
 use crate::formulary::{Formulary, PackError};
-use crate::understand::{Cue, Emergency, Reading, toxic_limit};
-use crate::vocabulary::TurnType;
+use crate::understand::{Cue, Emergency, Frame, Reading, toxic_limit};
+use crate::vocabulary::{Section, TurnType};
+use crate::wording::turn::LEVELS;
 
 impl Conversation {
     /// The reading as an overdose, if its amount is one for this child or its level is toxic for this drug.
@@ -41,5 +43,22 @@ impl Reading {
             || self.misgives_the_focus
             || self.intake.is_some_and(|intake| intake.may_be_of_the_focus);
         is_of_it && !self.cues.has(Cue::NewPatient)
+    }
+}
+
+impl Frame {
+    /// A level that the monograph gives no range for may be a poisoning, so the overdose section answers.
+    pub(super) fn place_the_level(&mut self, formulary: &Formulary) -> Result<(), PackError> {
+        let is_all_it_asks = self.level.is_some() && self.emergency.is_none() && self.sections.is_empty();
+        let ([only], true) = (self.drugs.as_slice(), is_all_it_asks && self.topic.contains(LEVELS)) else {
+            return Ok(());
+        };
+        let (drug, range) = (formulary.drug(only)?, Query::new(LEVELS));
+        let mut passages = drug.section(Section::Pharmacology).chain(drug.section(Section::Dosage));
+        if !passages.any(|passage| passage.text.contains("/ml") && range.phrase_in(&passage.text)) {
+            self.topic.clear();
+            self.ask(Section::Overdose);
+        }
+        Ok(())
     }
 }

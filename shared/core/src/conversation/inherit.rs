@@ -73,6 +73,7 @@ impl Conversation {
         if let ([only], true) = (frame.drugs.as_slice(), reading.misgives_the_focus) {
             frame.misgiven = Some(only.id.clone());
         }
+        frame.place_the_level(formulary)?;
         let in_use = self.in_use_after(reading, is_someone_else);
         frame.recall(&in_use, link);
         Ok(Settled { frame, link, patient, personal, in_use, inherited })

@@ -193,11 +193,15 @@ fn is_the_cause(parsed: &Parsed, index: usize, reaction: &Range<usize>) -> bool 
             && !has(&["co", "gay", "cho", "tri", "chua", "khong", "nguoi", "khi"])
             && !is_the_patients
     };
+    let is_an_unlisted_drug = matches!(parsed.pieces[index].kind, Kind::Name { ordinary: false, .. })
+        && parsed.tokens[..name.start]
+            .last()
+            .is_some_and(|verb| verb.is_any(&["uong", "tiem", "chich", "truyen", "dung", "thuoc"]));
     let is_nearest = !parsed.pieces.iter().any(|piece| is_sure_name(piece) && gap.contains(&piece.at.start));
     is_linked
         && is_nearest
         && !has(&[".", ";", "?", "\n"])
-        && (is_sure_name(&parsed.pieces[index]) || class_at(parsed, index).is_some())
+        && (is_sure_name(&parsed.pieces[index]) || is_an_unlisted_drug || class_at(parsed, index).is_some())
 }
 
 fn note(parsed: &Parsed, roles: &mut Roles, index: usize, at: &Range<usize>) {
