@@ -65,6 +65,9 @@ fn what_the_patient_takes_is_checked_until_it_is_stopped_or_the_patient_changes(
         assert!(reply.pairs.len() == 1 && text(&reply).contains("thuốc đang dùng (Warfarin)"), "{turns:?}");
     }
     assert_eq!(talk(&["đang uống thuốc chống đông, liều ibuprofen người lớn"]).pairs.len(), 1);
+    let leave = talk(&[told, "bn dùng paracetamol được không"]);
+    assert!(leave.pairs.len() == 1 && cites(&leave, "chong_chi_dinh"));
+    assert!(text(&talk(&[told, "bn có thai dùng paracetamol được không"])).contains("Warfarin: "));
     assert!(talk(&[told, "đã ngừng warfarin", asked]).pairs.is_empty());
     assert!(talk(&[told, "bệnh nhân khác, liều ibuprofen người lớn"]).pairs.is_empty());
     assert_eq!(talk(&[told, asked, "còn chống chỉ định?"]).drugs, ["ibuprofen"]);

@@ -3,7 +3,7 @@
 use super::{Conversation, Link};
 use crate::formulary::Named;
 use crate::understand::{Cue, Frame, Reading};
-use crate::vocabulary::Population;
+use crate::vocabulary::{Population, Section};
 
 /// It bounds the stored state, and the pairs of a turn.
 const MOST_IN_USE: usize = 8;
@@ -49,6 +49,21 @@ impl Frame {
                 self.taken.push(key.to_owned());
             }
         }
+        // The pair must not take the place of what the monograph says of this patient. For a mother, or beside a
+        // drug that this turn names as taken, the pair's own answer warns of every drug.
+        let names_one_taken =
+            self.drugs.iter().any(|drug| holds(in_use, &drug.id) && !self.recalled.contains(&drug.id));
+        let warns_of_all =
+            names_one_taken || self.patient.is(Population::Pregnant) || self.patient.is(Population::Breastfeeding);
+        if !warns_of_all
+            && self.suitability
+            && self.sections.is_empty()
+            && !self.together
+            && !self.asks_a_point()
+            && in_use.names_a_drug()
+        {
+            self.ask(Section::Contraindications);
+        }
     }
 
     /// They were not asked about, so "thuốc này" in the next turn does not mean them.
@@ -56,6 +71,9 @@ impl Frame {
         let mut frame = Frame { recalled: Vec::new(), ..self.clone() };
         frame.drugs.retain(|drug| !self.recalled.contains(&drug.id));
         frame.unknown_drugs.retain(|unknown| !self.recalled.contains(&unknown.typed));
+        if self.suitability && !self.taken.is_empty() && self.sections == [Section::Contraindications] {
+            frame.sections.clear();
+        }
         frame.taken.retain(|taken| !self.recalled.contains(taken));
         frame
     }
