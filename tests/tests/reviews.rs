@@ -61,7 +61,7 @@ fn words_about_the_patient_that_were_not_used_are_named() {
         assert!(gaps(LINE, &format!("nữ 30 tuổi, {words}")).contains(words), "{words}");
         assert!(gaps(&format!("BN nữ 30 tuổi, {words}\n{LINE}"), "").contains(words), "{words} in a header");
     }
-    assert!(gaps(&format!("Năm sinh: 2021\n{LINE}"), "").contains("2021"));
+    assert!(gaps(&format!("Năm sinh: 2199\n{LINE}"), "").contains("2199"));
     assert!(gaps(&format!("{LINE}, loét dạ dày"), "").contains("loét dạ dày"));
     assert!(gaps("Qwertex 1v x 2", "dị ứng penicillin").contains("Qwertex"));
 }
@@ -113,4 +113,34 @@ fn a_count_survives_a_csv_row_and_a_diluent() {
     assert_eq!(kinds("1,Zorvalon,500mg,20,3 viên/ngày", "nam 50 tuổi"), []);
     let diluted = "Telbamicin 80mg 2 ống + natri clorid 0,9% 100ml tiêm bắp 8h, 16h, 24h";
     assert!(kinds(diluted, "nam 50 tuổi 60 kg").contains(&AboveMaximum));
+}
+
+#[test]
+fn a_header_is_read_as_a_question_is() {
+    for header in ["DƯ PNC", "DƯ ampicilin", "Tiền sử: DƯ ampicilin"] {
+        assert_eq!(kinds(&format!("{header}\n{LINE}"), "nam 40 tuổi"), [Allergy], "{header}");
+        assert_eq!(kinds(LINE, &format!("nam 40 tuổi, {header}")), [Allergy], "{header}");
+    }
+    for header in ["Năm sinh: 1950", "Họ tên: Lê Văn An  Năm sinh: 1950", "Ngày sinh: 12/03/1950"] {
+        let notices = reviewed(&format!("{header}\n{LINE}"), "").notices;
+        assert!(notices[0].text.starts_with("Người bệnh") && notices[0].text.contains(" tuổi"), "{notices:?}");
+        assert_eq!(gaps(&format!("{header}\n{LINE}"), ""), "", "{header}");
+    }
+    let taken = "đang uống thuốc chống đông";
+    assert_eq!(reviewed(&format!("{taken}\n{LINE}"), "").items.len(), 2);
+    assert_eq!(reviewed(LINE, taken).items.len(), 2);
+    assert_eq!(reviewed(&format!("{LINE}\nLời dặn: báo bác sĩ nếu {taken}"), "").items.len(), 1);
+}
+
+#[test]
+fn a_newborns_weeks_are_no_pregnancy() {
+    for (header, patient) in [
+        ("", "sơ sinh tuổi thai 36 tuần 2,5kg"),
+        ("Trẻ sơ sinh\nTuổi thai: 36 tuần\nCân nặng: 2,5 kg", ""),
+        ("Tuổi: 3 ngày tuổi\nCân nặng: 2,5 kg\nTuổi thai: 36 tuần", ""),
+        ("Tuổi thai: 36 tuần", "sơ sinh 2,5kg"),
+    ] {
+        let read = &reviewed(&format!("{header}\n{LINE}"), patient).notices[0].text;
+        assert!(read.contains("2,5 kg, tuổi thai 36 tuần"), "{header} {patient}: {read}");
+    }
 }

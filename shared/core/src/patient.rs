@@ -1,6 +1,7 @@
 //! What is known about the patient.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
 use rust_decimal::Decimal;
 use schemars::JsonSchema;
@@ -12,6 +13,8 @@ use crate::vocabulary::{Population, keyed};
 pub const PERITONEAL_DIALYSIS: &str = "thẩm phân màng bụng";
 /// A month of age, in days.
 pub const DAYS_IN_MONTH: u32 = 30;
+/// The weeks that a baby can be born at.
+pub const GESTATION_WEEKS: RangeInclusive<u32> = 22..=45;
 const NEWBORN_DAYS: u32 = 28;
 const ADULT_MONTHS: u32 = 18 * 12;
 const ELDERLY_MONTHS: u32 = 65 * 12;
@@ -71,6 +74,7 @@ pub struct Patient {
     /// Creatinine clearance or eGFR in ml/phút.
     pub clearance: Option<Decimal>,
     pub dialysis: bool,
+    /// A woman's weeks of pregnancy, or a baby's of gestation.
     pub pregnancy_weeks: Option<Decimal>,
     /// Drugs or classes, as typed.
     pub allergies: Vec<String>,
@@ -101,6 +105,15 @@ impl Patient {
 
     pub fn is(&self, population: Population) -> bool {
         self.populations().contains(&population)
+    }
+
+    /// None for a baby, whose weeks are no pregnancy.
+    pub fn weeks_pregnant(&self) -> Option<Decimal> {
+        self.pregnancy_weeks.filter(|_| self.named.contains(&Population::Pregnant) || !self.is(Population::Child))
+    }
+
+    pub fn is_on_peritoneal_dialysis(&self) -> bool {
+        self.dialysis && self.conditions.iter().any(|it| it == PERITONEAL_DIALYSIS)
     }
 
     pub fn is_unknown(&self) -> bool {

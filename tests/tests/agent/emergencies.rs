@@ -13,7 +13,7 @@ static BOOK: LazyLock<Arc<Formulary>> = LazyLock::new(|| {
     Arc::new(duocthu_ingest::from_paths(&[root.join("data/book")], &[], None).unwrap())
 });
 
-fn of_the_book(turns: &str) -> Reply {
+pub fn of_the_book(turns: &str) -> Reply {
     let agent = Agent::new(Arc::clone(&BOOK), Ports::default(), Settings::default());
     talk_to(&agent, &turns.split(" >> ").collect::<Vec<_>>())
 }

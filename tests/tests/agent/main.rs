@@ -6,6 +6,7 @@ mod emergencies;
 mod fitting_rules;
 mod inheritance;
 mod memory;
+mod own_rules;
 mod patient_facts;
 mod public_questions;
 mod reading;

@@ -127,7 +127,7 @@ fn quote_own_section(draft: &mut Draft, search: &Search, section: Section) -> Re
         sections::missing(draft, drug, section);
         return Ok(());
     }
-    let stage = frame.patient.pregnancy_weeks.map_or(frame.topic.as_str(), |weeks| say::trimester(weeks));
+    let stage = frame.patient.weeks_pregnant().map_or(frame.topic.as_str(), |weeks| say::trimester(weeks));
     if drug.section(section).map(|passage| passage.text.len()).sum::<usize>() > 700 {
         let query = Query::new(stage);
         let search = Search { query: &query, ..*search };

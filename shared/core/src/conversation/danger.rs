@@ -1,10 +1,15 @@
 //! The emergencies that show only once a turn's patient and drug are settled.
 
+use rust_decimal::Decimal;
+
 use super::Conversation;
+use crate::clinical::calculate::{Prescribed, check_dose};
+use crate::clinical::cautions;
 use crate::formulary::search::Query;
 use crate::formulary::{Formulary, PackError};
+use crate::patient::Patient;
 use crate::understand::{Cue, Emergency, Frame, Reading, toxic_limit};
-use crate::vocabulary::{Section, TurnType};
+use crate::vocabulary::{Population, Route, Section, TurnType};
 use crate::wording::turn::LEVELS;
 
 impl Conversation {
@@ -18,10 +23,19 @@ impl Conversation {
         if said.emergency.is_some() || reading.is_about_an_animal() {
             return Ok(None);
         }
-        let mut is_overdose = reading.intake.is_some_and(|intake| {
+        let mut is_overdose = false;
+        if let Some(intake) = reading.intake {
             let (patient, ..) = self.patient_after(reading, self.link(reading), &mut Vec::new());
-            intake.endangers(&patient, self.focus.strength.filter(|_| !said.names_a_drug()))
-        });
+            let strength = self.focus.strength.filter(|_| !said.names_a_drug());
+            is_overdose = intake.endangers(&patient, strength);
+            if !is_overdose && intake.is_a_handful() && patient.is(Population::Child) {
+                let named = if said.names_a_drug() || !intake.may_be_of_the_focus { said } else { &self.focus };
+                let total =
+                    intake.total_milligrams(strength).filter(|_| said.signs.is_empty() && !reading.other_medicine);
+                is_overdose = !is_a_dose_of_the_book(formulary, named, &patient, total)?
+                    || tells_a_sign(formulary, named, reading)?;
+            }
+        }
         if let Some(level) = &reading.level {
             let drugs = if said.names_a_drug() { &said.drugs } else { &self.focus.drugs };
             for drug in drugs.iter().filter(|drug| level.drug.as_ref().is_none_or(|id| *id == drug.id)) {
@@ -34,6 +48,34 @@ impl Conversation {
             urgent
         }))
     }
+}
+
+/// False wherever it can't be known. It is checked as a daily dose, so that a loading dose excuses nothing.
+fn is_a_dose_of_the_book(
+    formulary: &Formulary,
+    named: &Frame,
+    patient: &Patient,
+    milligrams: Option<Decimal>,
+) -> Result<bool, PackError> {
+    let ([drug], [], Some(_)) = (named.drugs.as_slice(), named.unknown_drugs.as_slice(), milligrams) else {
+        return Ok(false);
+    };
+    let taken = Prescribed {
+        single: milligrams,
+        daily: milligrams,
+        days_a_week: Some(7.into()),
+        routes: vec![Route::Oral],
+        ..Prescribed::default()
+    };
+    Ok(check_dose(&formulary.drug(drug)?, patient, &taken).is_empty())
+}
+
+/// A complaint that the drug is not taken for may be its harm.
+fn tells_a_sign(formulary: &Formulary, named: &Frame, reading: &Reading) -> Result<bool, PackError> {
+    let Some(drug) = named.drugs.first() else { return Ok(false) };
+    let drug = formulary.drug(drug)?;
+    let mut phrases = reading.frame.topic.split(',').map(str::trim).filter(|words| !words.is_empty());
+    Ok(phrases.any(|words| !cautions::is_treated(&drug, words)))
 }
 
 impl Reading {

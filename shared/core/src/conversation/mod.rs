@@ -4,6 +4,7 @@ mod danger;
 mod inherit;
 mod link;
 mod medicines;
+mod newborn;
 mod patient;
 mod store;
 

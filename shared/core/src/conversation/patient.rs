@@ -119,6 +119,9 @@ impl Patient {
                 !population.is_age_group() || (says_only_child && *population == Population::Child)
             });
         }
+        if said.is(Population::Newborn) && self.named.remove(&Population::Pregnant) {
+            self.pregnancy_weeks = None;
+        }
         // One measure of the kidneys outdates the other.
         if said.creatinine.is_some() || said.clearance.is_some() {
             (self.creatinine, self.clearance) = (said.creatinine, said.clearance);

@@ -7,6 +7,7 @@ use super::pieces::{Kind, Parsed, Piece};
 use super::roles::{JOINERS, LONGEST_LIST, Roles, is_name, is_sure_name};
 use crate::clinical::classes;
 use crate::formulary::Named;
+use crate::formulary::names::is_syllable;
 use crate::formulary::search::terms::TermKind;
 
 /// Words that may stand between "dị ứng" and what it is to.
@@ -206,7 +207,13 @@ fn is_the_cause(parsed: &Parsed, index: usize, reaction: &Range<usize>) -> bool 
 
 fn note(parsed: &Parsed, roles: &mut Roles, index: usize, at: &Range<usize>) {
     let piece = &parsed.pieces[index];
-    roles.allergies.push(parsed.words(at).to_owned());
+    // "Cảm" is an allergen only as "thuốc cảm".
+    let is_a_kind = at.start > 0
+        && parsed.tokens[at.start - 1].is("thuoc")
+        && !is_name(piece)
+        && is_syllable(&parsed.tokens[at.start].folded)
+        && classes::named_in(parsed.words(at)).is_empty();
+    roles.allergies.push(parsed.words(&(at.start - usize::from(is_a_kind)..at.end)).to_owned());
     if let (true, Kind::Name { named, .. }) = (is_sure_name(piece), &piece.kind) {
         roles.allergens.add(named.clone(), parsed.words(at));
     }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::cues::Cue;
 use super::measures::Measure;
 use super::pieces::{Kind, Parsed, Piece, Who};
-use super::{Remark, figures};
+use super::{Remark, baby, figures};
 use crate::formulary::Named;
 use crate::formulary::search::terms::TermKind;
 use crate::patient::{PERITONEAL_DIALYSIS, Patient};
@@ -15,6 +15,8 @@ use crate::vocabulary::{Population, Section};
 
 /// More than any header lists; it bounds the work.
 const MOST_UNLISTED: usize = 24;
+/// A child told only by its gestation is a newborn up to this weight.
+const HEAVIEST_AT_BIRTH_KG: u32 = 4;
 
 #[derive(Debug, Default)]
 pub struct Described {
@@ -31,6 +33,7 @@ pub struct Described {
 /// With `only_a_patient`, the text asks nothing, so every disease in it is the patient's.
 pub fn describe(parsed: &mut Parsed, only_a_patient: bool) -> Described {
     let mut described = Described::default();
+    described.patient.pregnancy_weeks = baby::take_gestation(parsed);
     let clauses = if only_a_patient { clauses_of_disease(parsed) } else { Vec::new() };
     for index in 0..parsed.pieces.len() {
         let at = parsed.pieces[index].at.clone();
@@ -71,7 +74,14 @@ pub fn describe(parsed: &mut Parsed, only_a_patient: bool) -> Described {
         }
     }
     add_unlisted_conditions(parsed, clauses, &mut described.patient);
+    let is_a_baby = described.patient.pregnancy_weeks.is_some();
     figures::add(parsed, &mut described);
+    let patient = &mut described.patient;
+    if is_a_baby && patient.age_months.is_none() && patient.weight_kg.is_none_or(|kg| kg <= HEAVIEST_AT_BIRTH_KG.into())
+    {
+        patient.named.retain(|population| !population.is_age_group());
+        patient.named.insert(Population::Newborn);
+    }
     if described.remarks.iter().any(|remark| matches!(remark, Remark::ParentsFigure(_))) {
         let is_kin = |piece: &&mut Piece| parsed.tokens[piece.at.start].is_any(&["me", "bo", "ba", "cha", "con"]);
         let words = parsed.pieces.iter_mut().filter(|piece| matches!(piece.kind, Kind::Word));

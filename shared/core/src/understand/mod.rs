@@ -4,6 +4,7 @@
 //! and `emergency` whether it can wait. What the rules can't account for may go to a [`model`].
 
 mod allergies;
+mod baby;
 mod cues;
 mod describe;
 mod emergency;
@@ -27,7 +28,9 @@ pub use cues::{Cue, Cues};
 pub use emergency::{Intake, Level, toxic_limit};
 pub use frame::{DoseFocus, Emergency, Frame, Remark, Strength, StrengthBasis, UnknownDrug};
 pub use imply::imply;
+pub use shorthand::expand_allergies;
 
+use crate::clinical::classes;
 use crate::formulary::search::terms::TermKind;
 use crate::formulary::{Formulary, PackError};
 use crate::patient::Patient;
@@ -54,6 +57,8 @@ pub struct Reading {
     /// The drugs that the patient is said to take, and to have stopped.
     pub in_use: Frame,
     pub stopped: Frame,
+    /// Weeks that are a gestation if the patient in force is a newborn.
+    pub loose_weeks: Option<Decimal>,
     pub intake: Option<Intake>,
     pub level: Option<Level>,
     /// It tells of an injection given the wrong way, and names no medicine.
@@ -142,6 +147,7 @@ pub fn read(formulary: &Formulary, message: &str) -> Result<Reading, PackError> 
         },
         words,
         unexplained: parsed.pieces.iter().filter(|piece| matches!(piece.kind, Kind::Word)).count(),
+        loose_weeks: baby::loose_weeks(&parsed),
         intake: Intake::read(&parsed),
         level: Level::read(&parsed),
         misgives_the_focus: parsed.medicines.is_empty() && emergency::is_misgiven(&parsed),
@@ -163,6 +169,17 @@ pub fn read_patient(formulary: &Formulary, text: &str) -> Result<Patient, PackEr
     let mut parsed = Parsed::new(formulary, &text)?;
     let allergies = roles::assign(&mut parsed, &mut Frame::default()).allergies;
     Ok(Patient { allergies, ..describe::describe(&mut parsed, true).patient })
+}
+
+/// The classes of drug that a text says the patient takes, as typed.
+pub fn classes_taken(formulary: &Formulary, text: &str) -> Result<Vec<UnknownDrug>, PackError> {
+    let text = shorthand::expand(&nfc(text));
+    let mut taken = roles::assign(&mut Parsed::new(formulary, &text)?, &mut Frame::default()).in_use.unknown_drugs;
+    taken.retain(|it| {
+        let is_a_name = it.generic.is_some() || !it.ingredients.is_empty() || !it.candidates.is_empty();
+        !is_a_name && !classes::is_member(&it.typed) && !classes::named_in(&it.typed).is_empty()
+    });
+    Ok(taken)
 }
 
 /// The types that a turn's own words settle.

@@ -184,6 +184,7 @@ fn topic(parsed: &Parsed) -> String {
             (Kind::Figure, Some(Measure::Band(population))) if population != Some(Population::Pregnant) => {
                 add(parsed.words(&piece.at), &piece.at);
             }
+            (Kind::Figure, Some(Measure::BornAtWeeks(_))) => add(parsed.words(&piece.at), &piece.at),
             (Kind::Figure, Some(Measure::Level(_))) if asks_of_a_level => add(wording::turn::LEVELS, &piece.at),
             (Kind::Figure, Some(Measure::PregnancyMonths(months))) => {
                 add(wording::lookup::trimester(months * Decimal::new(43, 1)), &piece.at);

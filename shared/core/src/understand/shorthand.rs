@@ -10,9 +10,18 @@ static SHORTHAND: LazyLock<Phrases<String>> = LazyLock::new(|| {
 });
 
 pub fn expand(text: &str) -> String {
+    expand_where(text, |_| true)
+}
+
+/// Only "DƯ": on a prescription, the other short forms may be directions.
+pub fn expand_allergies(text: &str) -> String {
+    expand_where(text, |token| token.is("du"))
+}
+
+fn expand_where(text: &str, is_wanted: impl Fn(&Token) -> bool) -> String {
     let tokens = tokenize(text);
     let (mut expanded, mut copied) = (String::with_capacity(text.len() + 16), 0);
-    for (at, token) in tokens.iter().enumerate() {
+    for (at, token) in tokens.iter().enumerate().filter(|(_, token)| is_wanted(token)) {
         if let Some(words) = meaning(&tokens, at) {
             expanded.push_str(&text[copied..token.start]);
             expanded.push_str(words);

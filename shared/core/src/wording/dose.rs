@@ -125,6 +125,7 @@ pub fn no_adjustment(state: Population) -> String {
     )
 }
 
+pub const NO_PERITONEAL_RULE: &str = "Mục liều chỉ có hướng dẫn cho thẩm phân máu, không áp dụng cho thẩm phân màng bụng. Hãy hỏi bác sĩ chuyên khoa thận hoặc dược sĩ lâm sàng.";
 pub const NO_RENAL_BAND: &str = "Độ thanh thải này không thuộc khoảng nào có chỉnh liều trong chuyên luận.";
 
 pub fn also_covers(cases: &[&str]) -> String {

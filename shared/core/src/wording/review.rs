@@ -179,6 +179,7 @@ pub fn age_and_weight(patient: &Patient) -> String {
 
 pub fn kidneys(patient: &Patient) -> String {
     match patient.clearance {
+        _ if patient.is_on_peritoneal_dialysis() => crate::patient::PERITONEAL_DIALYSIS.to_owned(),
         _ if patient.dialysis => "đang lọc máu".to_owned(),
         Some(clearance) => format!("Clcr {} ml/phút", show_number(clearance.round_dp(1))),
         None if patient.creatinine.is_some() && !patient.is(Population::Renal) => "creatinin huyết cao".to_owned(),
@@ -199,9 +200,9 @@ pub fn patient(patient: &Patient) -> String {
     let facts = [
         patient.sex.map(|sex| sex.title().to_owned()),
         Some(age_and_weight(patient)).filter(|words| !words.is_empty()),
-        has_kidneys.then(|| kidneys(patient)),
+        (has_kidneys && !patient.is_on_peritoneal_dialysis()).then(|| kidneys(patient)),
         is(Population::Hepatic),
-        is(Population::Pregnant).map(|_| pregnancy(patient)),
+        super::turn::weeks(patient).or(is(Population::Pregnant)),
         is(Population::Breastfeeding),
     ];
     let allergies = patient.allergies.iter().map(|typed| allergy(typed, None));

@@ -3,7 +3,7 @@
 use rust_decimal::Decimal;
 
 use crate::formulary::DrugRef;
-use crate::patient::{Creatinine, DAYS_IN_MONTH, PERITONEAL_DIALYSIS, Patient};
+use crate::patient::{Creatinine, DAYS_IN_MONTH, Patient};
 use crate::reply::NoticeCode;
 use crate::request::Fact;
 use crate::text::show_number;
@@ -130,6 +130,12 @@ fn remark(remark: &Remark) -> String {
     }
 }
 
+/// Of a pregnancy, or of a baby's gestation.
+pub fn weeks(patient: &Patient) -> Option<String> {
+    let whose = if patient.weeks_pregnant().is_some() { "thai" } else { "tuổi thai" };
+    patient.pregnancy_weeks.map(|weeks| format!("{whose} {} tuần", show_number(weeks)))
+}
+
 pub fn describe(patient: &Patient) -> String {
     let named = patient.named.iter().filter(|population| !population.is_age_group() || patient.age_months.is_none());
     let facts = [
@@ -138,11 +144,10 @@ pub fn describe(patient: &Patient) -> String {
         patient.weight_kg.map(|kg| format!("{} kg", show_number(kg))),
         patient.height_cm.map(|cm| format!("cao {} cm", show_number(cm))),
         Some(named.map(|population| population.title()).collect::<Vec<_>>().join(", ")),
-        patient.pregnancy_weeks.map(|weeks| format!("thai {} tuần", show_number(weeks))),
+        weeks(patient),
         patient.creatinine.map(creatinine_result),
         patient.clearance.map(|clearance| format!("Clcr {} ml/phút", show_number(clearance))),
-        (patient.dialysis && !patient.conditions.iter().any(|it| it == PERITONEAL_DIALYSIS))
-            .then(|| "đang lọc máu".to_owned()),
+        (patient.dialysis && !patient.is_on_peritoneal_dialysis()).then(|| "đang lọc máu".to_owned()),
         (!patient.allergies.is_empty()).then(|| format!("dị ứng {}", patient.allergies.join(", "))),
         Some(patient.conditions.join(", ")),
     ];

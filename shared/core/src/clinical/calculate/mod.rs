@@ -23,6 +23,7 @@ pub use sum::{Outcome, Part, Sum, compute, rounded};
 use super::kidney;
 use super::rule::{Kind, Over, Reach, Rule};
 use crate::answer::Draft;
+use crate::clinical::dose::is_for_another_dialysis;
 use crate::formulary::scope::Fit;
 use crate::formulary::{Drug, Passage, Scope};
 use crate::patient::Patient;
@@ -39,7 +40,10 @@ pub fn rules_for<'a>(
     routes: &'a [Route],
 ) -> impl Iterator<Item = &'a Rule> {
     let fits = move |scope: &Scope| scope.fits(patient) != Fit::No && by_route(&scope.routes, routes);
-    let usable = !passage.rules.is_empty() && passage.is_servable() && fits(&passage.scope);
+    let usable = !passage.rules.is_empty()
+        && passage.is_servable()
+        && fits(&passage.scope)
+        && !is_for_another_dialysis(passage, patient);
     passage.rules.iter().filter(move |rule| usable && rule.doubt.is_none() && rule.scope.as_ref().is_none_or(fits))
 }
 

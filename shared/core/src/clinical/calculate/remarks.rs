@@ -6,6 +6,7 @@ use rust_decimal::Decimal;
 
 use super::rules_for;
 use crate::answer::{Draft, Question};
+use crate::clinical::dose::is_for_another_dialysis;
 use crate::clinical::kidney;
 use crate::clinical::rule::{Doubt, Rule};
 use crate::formulary::{Drug, Passage};
@@ -61,7 +62,9 @@ pub fn remarks(draft: &mut Draft, drug: &Drug, shown: &[Arc<Passage>], frame: &F
         quote_after(draft, drug, words::BY_IDEAL_WEIGHT, names_ideal_weight);
     }
     if patient.dialysis {
-        quote_after(draft, drug, words::BY_DIALYSIS, |passage| passage.scope.dialysis);
+        quote_after(draft, drug, words::BY_DIALYSIS, |passage| {
+            passage.scope.dialysis && !is_for_another_dialysis(passage, patient)
+        });
     }
 }
 

@@ -82,6 +82,14 @@ impl<'a> Allergen<'a> {
         let is_no_drug = self.identity.classes.is_empty();
         !statement.line.has(Cue::NoCross)
             && (statement.line.references(&self.identity).iter().any(|reference| counts(&reference.via))
-                || is_no_drug && Query::new(self.typed).phrase_in(&statement.states))
+                || is_no_drug && self.is_worded_in(&statement.states))
+    }
+
+    /// A search drops "thuốc", and would find the rest of "thuốc cảm" in "mẫn cảm".
+    fn is_worded_in(&self, text: &str) -> bool {
+        let (own, tokens) = (tokenize(self.typed), tokenize(text));
+        let is_a_kind = own.len() == 2 && own[0].is("thuoc");
+        let is_whole = || tokens.windows(2).any(|pair| pair[0].is("thuoc") && pair[1].folded == own[1].folded);
+        (!is_a_kind || is_whole()) && Query::new(self.typed).phrase_in(text)
     }
 }

@@ -7,6 +7,7 @@ use rust_decimal::Decimal;
 use super::statement::{Degree, Item};
 use super::{Caution, Statement};
 use crate::clinical::classes::{Cue, Line};
+use crate::clinical::dose::is_for_another_dialysis;
 use crate::formulary::{Drug, Fit, Passage, Scope};
 use crate::patient::{Creatinine, Patient};
 use crate::reply::FindingKind;
@@ -122,7 +123,7 @@ pub fn pregnancy(patient: &Patient, statement: &Statement) -> Option<Caution> {
 fn is_for_another_trimester(line: &Line, patient: &Patient) -> bool {
     let (early, late) = (line.has(Cue::EarlyPregnancy), line.has(Cue::LatePregnancy));
     let is_now = |weeks: Decimal| early && weeks <= EARLY_WEEKS.into() || late && weeks >= LATE_WEEKS.into();
-    (early || late) && !line.has(Cue::Milder) && patient.pregnancy_weeks.is_some_and(|weeks| !is_now(weeks))
+    (early || late) && !line.has(Cue::Milder) && patient.weeks_pregnant().is_some_and(|weeks| !is_now(weeks))
 }
 
 pub(super) fn bans_now(line: &Line, patient: &Patient) -> bool {
@@ -142,6 +143,7 @@ pub fn in_dosage(drug: &Drug, patient: &Patient) -> Vec<Caution> {
         let scope = &passage.scope;
         let (kind, about) = match scope.fits(patient) {
             Fit::No => return None,
+            _ if is_for_another_dialysis(passage, patient) => return None,
             _ if scope.is_renal() && weak && (!scope.dialysis || patient.dialysis) => {
                 (FindingKind::Renal, words::kidneys(patient))
             }

@@ -21,7 +21,9 @@ impl Selection<'_> {
             if opens_a_disease(&tokens, at) || term.as_ref().is_some_and(|term| self.may_be_the_use(term.meaning)) {
                 return true;
             }
-            at = term.filter(|term| term.meaning.kind == TermKind::Plain).map_or(at + 1, |term| term.at.end);
+            at = term
+                .filter(|term| matches!(term.meaning.kind, TermKind::Plain | TermKind::Condition))
+                .map_or(at + 1, |term| term.at.end);
         }
         false
     }
@@ -33,6 +35,7 @@ impl Selection<'_> {
         match row.map(|(key, _)| key) {
             _ if self.rules.iter().all(is_for_it) => false,
             Some("symptom") => cautions::is_treated(self.drug, term.name) || self.is_reserved(),
+            Some("background") => cautions::is_treated(self.drug, term.name),
             Some(_) => false,
             None => matches!(term.kind, TermKind::Condition | TermKind::Plain),
         }

@@ -7,11 +7,10 @@ use rust_decimal::Decimal;
 use super::selection::Passages;
 use crate::formulary::Passage;
 use crate::formulary::scope::{Band, Edge};
-use crate::patient::{DAYS_IN_MONTH, Patient};
+use crate::patient::{DAYS_IN_MONTH, GESTATION_WEEKS, Patient};
 use crate::text::{Token, tokenize};
 use crate::vocabulary::Population;
 
-const AT_BIRTH: RangeInclusive<u32> = 22..=45;
 const TERM: RangeInclusive<u32> = 37..=42;
 
 /// The weeks that a newborn may have reached, and the topic without the words that tell them.
@@ -39,7 +38,7 @@ fn weeks_in(pair: &[Token]) -> Option<(Decimal, Decimal)> {
         return Some(((*TERM.start()).into(), (*TERM.end()).into()));
     }
     let is_a_gestation =
-        |weeks: &Decimal| (Decimal::from(*AT_BIRTH.start())..=(*AT_BIRTH.end()).into()).contains(weeks);
+        |weeks: &Decimal| (Decimal::from(*GESTATION_WEEKS.start())..=(*GESTATION_WEEKS.end()).into()).contains(weeks);
     pair[0].number().filter(|weeks| pair[1].is("tuan") && is_a_gestation(weeks)).map(|weeks| (weeks, weeks))
 }
 

@@ -176,6 +176,7 @@ impl<'d> Page<'_, 'd> {
             Gap::Adjustment(state) => wording::no_adjustment(state),
             Gap::Gestation => wording::NO_GESTATION_BAND.to_owned(),
             Gap::Regimen => wording::ADJUSTS_ANOTHER_REGIMEN.to_owned(),
+            Gap::Peritoneal => wording::NO_PERITONEAL_RULE.to_owned(),
             Gap::RenalBand => wording::NO_RENAL_BAND.to_owned(),
         });
     }

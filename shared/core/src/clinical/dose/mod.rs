@@ -5,6 +5,7 @@
 
 mod adjustment;
 mod audience;
+mod dialysis;
 mod doubt;
 mod gate;
 mod gestation;
@@ -20,6 +21,7 @@ use std::sync::Arc;
 
 pub use adjustment::disease_limits;
 pub use audience::audience;
+pub use dialysis::is_for_another_dialysis;
 pub use regimen::ask_once_a_day;
 use selection::{Selection, has, is_general};
 pub use topic::names_a_disease;
@@ -61,7 +63,11 @@ pub fn answer(draft: &mut Draft, drug: &Drug, frame: &Frame) -> Result<(), Quest
 /// The dosing passages that can apply to this patient by any of these routes, in the book's order.
 pub fn fitting(drug: &Drug, patient: &Patient, routes: &[Route]) -> Vec<Arc<Passage>> {
     let patient = kidney::with_clearance(patient);
-    let fits = |passage: &&Arc<Passage>| passage.scope.fits(&patient) != Fit::No && goes_by(passage, routes);
+    let fits = |passage: &&Arc<Passage>| {
+        passage.scope.fits(&patient) != Fit::No
+            && goes_by(passage, routes)
+            && !is_for_another_dialysis(passage, &patient)
+    };
     drug.section(Section::Dosage).filter(fits).cloned().collect()
 }
 

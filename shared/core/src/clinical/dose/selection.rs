@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::topic::Topic;
-use super::{Traits, gestation, goes_by, wants};
+use super::{Traits, gestation, goes_by, is_for_another_dialysis, wants};
 use crate::formulary::scope::Fit;
 use crate::formulary::{Drug, Passage, Scope};
 use crate::patient::Patient;
@@ -33,6 +33,8 @@ pub enum Gap {
     Maximum,
     Adjustment(Population),
     RenalBand,
+    /// The rules for dialysis are all for haemodialysis, and this patient's is peritoneal.
+    Peritoneal,
     /// Some route has bands of gestation, and none for this baby.
     Gestation,
     /// An adjustment shown is not for the regimen asked about.
@@ -80,6 +82,9 @@ impl<'d> Selection<'d> {
         let section: Passages = drug.section(Section::Dosage).collect();
         let fits = |passage: &&Arc<Passage>| passage.scope.fits(patient) != Fit::No && goes_by(passage, &frame.routes);
         let mut fitting: Passages = section.iter().copied().filter(fits).collect();
+        let count = fitting.len();
+        fitting.retain(|passage| !is_for_another_dialysis(passage, patient));
+        let lacks_own_dialysis = fitting.len() < count && !fitting.iter().any(|passage| passage.scope.dialysis);
         let (weeks, words) = gestation::read(&frame.topic, patient);
         let is_in_a_band = weeks.map(|weeks| gestation::keep_own_bands(&mut fitting, weeks));
         let topic = Topic::new(drug, &words);
@@ -114,8 +119,11 @@ impl<'d> Selection<'d> {
             Gap::Gestation => {
                 !selection.rules.iter().any(|rule| weeks.is_some_and(|weeks| gestation::holds(rule, weeks)))
             }
-            gap => matches!(gap, Gap::Newborn | Gap::Route),
+            gap => matches!(gap, Gap::Newborn | Gap::Route | Gap::RuleForTopic),
         });
+        if lacks_own_dialysis {
+            selection.gaps.push(Gap::Peritoneal);
+        }
         let shown = selection.shown();
         selection.rest = fitting.into_iter().filter(|passage| !has(shown.iter(), passage)).collect();
         selection
@@ -186,6 +194,9 @@ impl<'d> Selection<'d> {
             candidates
                 .retain(|passage| !self.traits(passage).is_for_a_setting || self.traits(passage).follows_an_operation);
         }
+        if wants::is_before_an_operation(&frame.topic) {
+            candidates.retain(|passage| !self.traits(passage).is_only_after_an_operation);
+        }
         let is_plain = |passage: &&Arc<Passage>| !self.traits(passage).is_for_a_setting;
         if candidates.iter().all(is_plain) || frame.routes == [Route::Other] || wants::names_a_setting(&frame.topic) {
             return;
@@ -200,7 +211,11 @@ impl<'d> Selection<'d> {
 
     fn choose_rules(&mut self, candidates: Passages<'d>, section: &Passages<'d>, frame: &Frame, topic: &Topic) {
         // An operation's dose by mouth does not withhold the ordinary one by vein.
-        let is_beside_the_point = |p: &Passage| self.traits(p).follows_an_operation && !goes_by(p, &frame.routes);
+        let is_before = wants::is_before_an_operation(&frame.topic);
+        let is_beside_the_point = |p: &Passage| {
+            (self.traits(p).follows_an_operation && !goes_by(p, &frame.routes))
+                || (is_before && self.traits(p).is_only_after_an_operation)
+        };
         let is_headed =
             |p: &&Arc<Passage>| is_dose(p) && !p.scope.is_special() && topic.heads(p) && !is_beside_the_point(p);
         let headed: Passages = section.iter().copied().filter(is_headed).collect();
@@ -240,6 +255,11 @@ impl<'d> Selection<'d> {
         } else if usual.is_empty() && !headed.is_empty() {
             self.gaps = vec![Gap::RuleForTopic];
             self.dosed_disease = headed.iter().find_map(|passage| topic.label_of(passage));
+            // A newborn's few rules are all that the book has for it, so they are quoted under their own disease.
+            if frame.patient.is(Population::Newborn) {
+                self.rules = doses.iter().copied().filter(|rule| rule.scope.has(Population::Newborn)).collect();
+                self.gaps.extend((!self.rules.is_empty()).then_some(Gap::Topic { has_general: false }));
+            }
         } else {
             self.gaps.extend((!topic.is_empty()).then_some(Gap::Topic { has_general: !usual.is_empty() }));
             let is_short = doses.iter().map(|passage| passage.text.len()).sum::<usize>() <= SIDE_BY_SIDE;

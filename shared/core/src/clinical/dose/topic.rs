@@ -22,6 +22,7 @@ pub struct Topic {
     is_empty: bool,
     names_a_disease: bool,
     matches: Vec<Match>,
+    query: Query,
 }
 
 struct Match {
@@ -107,8 +108,12 @@ impl Topic {
         let mut hits = rank(drug, &query);
         hits.retain(|hit| hit.passage.section == Section::Dosage && (is_parted || hit.coverage >= SOME));
         hits.sort_by(|a, b| b.coverage.total_cmp(&a.coverage));
-        let mut topic =
-            Self { is_empty: query.is_empty(), names_a_disease: names_a_disease(words), matches: Vec::new() };
+        let mut topic = Self {
+            is_empty: query.is_empty(),
+            names_a_disease: names_a_disease(words),
+            matches: Vec::new(),
+            query: Query::default(),
+        };
         for hit in &hits {
             let (passage, coverage) = (&hit.passage, hit.coverage);
             if topic.names(passage) {
@@ -122,7 +127,7 @@ impl Topic {
             }
         }
         phrases.iter().for_each(|phrase| topic.match_by_site(drug, phrase));
-        topic
+        Self { query, ..topic }
     }
 
     /// An infection that no rule names is dosed by the rule that lists its site.
@@ -173,7 +178,10 @@ impl Topic {
 
     /// The disease that a passage under the topic's heading is for, in the book's words.
     pub fn label_of<'p>(&self, passage: &'p Passage) -> Option<&'p str> {
-        passage.scope.indications.last().map(String::as_str).filter(|_| !self.grades(passage))
+        let label = passage.scope.indications.last().filter(|_| !self.grades(passage))?;
+        // A label may list many diseases. A list of sites has no item that stands alone.
+        let mut items = label.split(',').map(str::trim);
+        Some(items.find(|item| names_a_disease(item) && self.query.phrase_in(item)).unwrap_or(label))
     }
 
     fn coverage(&self, passage: &Passage) -> f32 {

@@ -22,6 +22,7 @@ enum Word {
     Regimen(Regimen),
     Preventing,
     AfterAnOperation,
+    BeforeAnOperation,
 }
 
 /// Some drugs have one set of rules for a single daily dose, and another for divided doses.
@@ -46,6 +47,7 @@ static WORDS: LazyLock<Phrases<Word>> = LazyLock::new(|| {
         "divided" => Some(Word::Regimen(Regimen::Divided)),
         "preventing" => Some(Word::Preventing),
         "after" => Some(Word::AfterAnOperation),
+        "before" => Some(Word::BeforeAnOperation),
         _ => None,
     })
 });
@@ -62,6 +64,8 @@ pub struct Traits {
     pub is_for_a_setting: bool,
     /// It is for the time after an operation.
     pub follows_an_operation: bool,
+    /// Nothing in it is given beforehand, or to prevent.
+    pub is_only_after_an_operation: bool,
     /// The regimen that its labels name.
     pub regimen: Option<Regimen>,
     /// It holds only beside another drug.
@@ -83,7 +87,12 @@ fn says(text: &str, word: Word) -> bool {
 }
 
 pub fn names_a_setting(topic: &str) -> bool {
-    says(topic, Word::Setting) || says(topic, Word::AfterAnOperation)
+    says(topic, Word::Setting) || says(topic, Word::BeforeAnOperation) || says(topic, Word::AfterAnOperation)
+}
+
+pub fn is_before_an_operation(topic: &str) -> bool {
+    let words = words_in(&tokenize(topic));
+    words.contains(&Word::BeforeAnOperation) && !words.contains(&Word::AfterAnOperation)
 }
 
 pub fn treats_an_infection_after_an_operation(topic: &str) -> bool {
@@ -121,9 +130,14 @@ impl Traits {
             Word::Regimen(regimen) => Some(*regimen),
             _ => None,
         });
+        let follows_an_operation = scope.indications.iter().any(|label| says(label, Word::AfterAnOperation));
         Self {
             regimen,
-            follows_an_operation: scope.indications.iter().any(|label| says(label, Word::AfterAnOperation)),
+            follows_an_operation,
+            is_only_after_an_operation: follows_an_operation
+                && scope.indications.iter().any(is_a_setting)
+                && !is_said(Word::BeforeAnOperation)
+                && !is_said(Word::Preventing),
             is_broad: scope.indications.first().is_some_and(|label| says(label, Word::Broad)),
             is_for_a_setting: scope.indications.iter().any(is_a_setting)
                 || (scope.routes == [Route::Other] && is_said(Word::Setting)),

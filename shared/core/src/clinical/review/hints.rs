@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use crate::formulary::names::is_syllable;
 use crate::text::{Found, Phrases, Token, span_of, tokenize};
+use crate::understand::expand_allergies;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Hint {
@@ -44,6 +45,7 @@ pub fn clauses(text: &str) -> Vec<&str> {
 
 /// "Nổi mề đay sau khi uống X" becomes "dị ứng X", so that X is not taken for a drug in use.
 pub fn with_plain_allergies(line: &str) -> String {
+    let line = &expand_allergies(line);
     let tokens = tokenize(line);
     let hints = scan(&tokens);
     let (mut plain, mut copied) = (String::new(), 0);

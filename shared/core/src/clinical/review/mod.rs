@@ -119,8 +119,13 @@ pub fn looks_like_prescription(formulary: &Formulary, text: &str) -> bool {
     }
     let Ok(sheet) = Sheet::read(formulary, &nfc(text)) else { return false };
     let is_a_drug = |entry: &&sheet::Entry| entry.names.iter().any(|(_, named)| *named != Named::Foreign);
-    let drugs: Vec<_> =
-        sheet.entries.iter().filter(is_a_drug).map(|entry| (entry, Regimen::read(&entry.text))).collect();
+    let drugs: Vec<_> = sheet
+        .entries
+        .iter()
+        .filter(|entry| !entry.is_history)
+        .filter(is_a_drug)
+        .map(|entry| (entry, Regimen::read(&entry.text)))
+        .collect();
     let is_dosed = |regimen: &Regimen| !regimen.strengths.is_empty() || regimen.has_schedule();
     let is_a_question = |entry: &sheet::Entry, regimen: &Regimen| {
         entry.text.contains('?') || !regimen.has_schedule() && cues::occurs(Cue::Question, &tokenize(&entry.text))
@@ -154,7 +159,7 @@ fn write(
             false => unread.push(line.as_str()),
         }
     }
-    let patient = with_header(patient::read(formulary, &facts)?);
+    let patient = with_header(patient::with_birth(formulary, patient::read(formulary, &facts)?, &sheet.born)?);
     at_most(MOST_ALLERGIES, patient.allergies.len(), "patient", "allergies")?;
     let items = items(formulary, sheet)?;
     let ingredients = findings::ingredients(&items);

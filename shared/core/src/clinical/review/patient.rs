@@ -5,14 +5,27 @@ use rustc_hash::FxHashSet;
 use super::cues::{self, Cue};
 use crate::clinical::cautions::is_bare_condition;
 use crate::formulary::{Formulary, PackError};
-use crate::patient::Patient;
+use crate::patient::{GESTATION_WEEKS, Patient};
 use crate::text::{span_of, tokenize};
 use crate::understand::read_patient;
+use crate::vocabulary::Population;
 
 pub fn read(formulary: &Formulary, lines: &[String]) -> Result<Patient, PackError> {
     let mut patient = read_patient(formulary, &lines.join(". "))?;
     patient.conditions = patient.conditions.iter().filter_map(|words| without_label(words)).collect();
     Ok(patient)
+}
+
+/// The patient with the age that a date of birth gives, unless the sheet names another age group: it may be a parent's.
+pub fn with_birth(formulary: &Formulary, patient: Patient, born: &[String]) -> Result<Patient, PackError> {
+    if born.is_empty() || patient.age_months.is_some() {
+        return Ok(patient);
+    }
+    let by_birth = read(formulary, &born[..1])?;
+    let is_anothers = (patient.is(Population::Child) && !by_birth.is(Population::Child))
+        || (patient.is(Population::Adult) && by_birth.is(Population::Child));
+    let aged = merged(patient.clone(), Patient { conditions: Vec::new(), ..by_birth });
+    Ok(if is_anothers || !aged.is_plausible() { patient } else { aged })
 }
 
 /// Whether a line with no heading is about the patient. Unknown words alone are not: they may be a product.
@@ -46,8 +59,19 @@ pub fn merged(told: Patient, written: Patient) -> Patient {
         all.retain(|fact| seen.insert(fact.to_lowercase()));
         all
     };
+    let mut named = &told.named | &written.named;
+    // Apart from the word for the baby, "Tuổi thai: 36 tuần" reads as a pregnancy.
+    let gives_only_weeks = |it: &Patient| {
+        it.pregnancy_weeks.is_some_and(|weeks| weeks >= (*GESTATION_WEEKS.start()).into())
+            && it.age_months.is_none()
+            && it.weight_kg.is_none()
+            && it.named.len() == 1
+    };
+    if [(&told, &written), (&written, &told)].iter().any(|(a, b)| a.is(Population::Newborn) && gives_only_weeks(b)) {
+        named.remove(&Population::Pregnant);
+    }
     Patient {
-        named: &told.named | &written.named,
+        named,
         age_months: told.age_months.or(written.age_months),
         weight_kg: told.weight_kg.or(written.weight_kg),
         height_cm: told.height_cm.or(written.height_cm),

@@ -1,9 +1,15 @@
 //! Sorts a pasted prescription into its drugs, its patient and the rest.
 
-use super::cues::Cue;
+use super::cues::{self, Cue};
+use super::hints::Hint;
 use super::row::Row;
 use super::{cells, hints};
 use crate::formulary::{Formulary, Named, PackError};
+use crate::text::tokenize;
+use crate::understand::{UnknownDrug, classes_taken};
+
+/// On one line. It bounds the work.
+const MOST_CLAUSES: usize = 40;
 
 #[derive(Debug, Default)]
 pub struct Sheet {
@@ -50,12 +56,17 @@ enum Open {
 impl Sheet {
     pub fn read(formulary: &Formulary, text: &str) -> Result<Self, PackError> {
         let (mut sheet, mut open) = (Self::default(), Open::Nothing);
+        let mut classes = Vec::new();
         for line in text.split(['\n', '\r', '\u{2028}']).filter(|line| line.chars().any(char::is_alphanumeric)) {
             let line = hints::with_plain_allergies(&cells::parted(line));
             let row = Row::read(formulary, &line)?;
             sheet.born.extend(row.date_of_birth().map(str::to_owned));
             open = sheet.add(&row, open);
+            if row.has(Cue::Resume) {
+                classes.extend(classes_in_use(formulary, &line)?);
+            }
         }
+        sheet.entries.extend(classes);
         Ok(sheet)
     }
 
@@ -124,4 +135,22 @@ impl Sheet {
             self.entries[first - 1].names.extend(brand.names);
         }
     }
+}
+
+/// "Đang uống thuốc chống đông", but not after "nếu".
+fn classes_in_use(formulary: &Formulary, line: &str) -> Result<Vec<Entry>, PackError> {
+    let entry = |class: UnknownDrug| Entry {
+        text: class.typed.clone(),
+        names: vec![(class.typed.clone(), Named::Unknown(class))],
+        is_history: true,
+        ..Entry::default()
+    };
+    let mut entries = Vec::new();
+    for clause in hints::clauses(line).into_iter().take(MOST_CLAUSES) {
+        let tokens = tokenize(clause);
+        if cues::occurs(Cue::Resume, &tokens) && hints::scan(&tokens).iter().all(|it| *it.meaning != Hint::Hedge) {
+            entries.extend(classes_taken(formulary, clause)?.into_iter().map(entry));
+        }
+    }
+    Ok(entries)
 }

@@ -47,7 +47,7 @@ impl Scope {
             }
             _ => age.min(state.unwrap_or(Fit::Yes)),
         };
-        let gestation = if self.names_children() { None } else { patient.pregnancy_weeks };
+        let gestation = if self.names_children() { None } else { patient.weeks_pregnant() };
         who.min(self.fits_weight(patient, &groups))
             .min(self.fits_kidneys(patient))
             .min(Fit::within(self.gestation, gestation))

@@ -100,12 +100,21 @@ impl Intake {
         }
     }
 
+    /// Several pieces were taken: for a child an overdose, unless the book allows their total.
+    pub fn is_a_handful(&self) -> bool {
+        self.is_done && self.pieces.is_some_and(|count| count >= MANY_PIECES.into())
+    }
+
+    pub fn total_milligrams(&self, strength: Option<Strength>) -> Option<Decimal> {
+        self.milligrams.or_else(|| self.in_milligrams(strength?))
+    }
+
     /// `strength` is that of the product under discussion.
     pub fn endangers(&self, patient: &Patient, strength: Option<Strength>) -> bool {
         if !patient.is(Population::Child) {
             return false;
         }
-        let milligrams = self.milligrams.or_else(|| self.in_milligrams(strength?));
+        let milligrams = self.total_milligrams(strength);
         // A usual weight for the age only raises the alarm; no dose goes by it.
         let kg = patient.weight_kg.or(patient.age_months.map(|months| months / Decimal::from(6) + Decimal::from(8)));
         let is_small = patient.age_months.is_some_and(|months| months < SMALL_CHILD.into());

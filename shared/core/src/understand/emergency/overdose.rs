@@ -2,7 +2,7 @@
 
 use rust_decimal::Decimal;
 
-use super::INTAKE_VERBS;
+use super::{INTAKE_VERBS, Intake};
 use crate::formulary::Named;
 use crate::patient::Patient;
 use crate::quantity::Unit;
@@ -54,11 +54,19 @@ pub fn took_too_much(parsed: &Parsed, patient: &Patient) -> bool {
     });
     let is_child = patient.is(crate::vocabulary::Population::Child);
     let most_tablets = Decimal::from(if is_child && is_done { MANY_TABLETS_FOR_A_CHILD } else { MANY_TABLETS });
+    // A child's one count is held against the book once the drug and the weight are settled.
+    let counts = parsed
+        .measures
+        .iter()
+        .filter(|it| matches!(it.measure, Measure::Amount(_, Unit::Tablet | Unit::Sachet | Unit::Ampoule)));
+    let is_judged_later = is_child && counts.count() == 1 && Intake::read(parsed).is_some_and(|it| it.is_a_handful());
     let is_much = parsed.measures.iter().any(|figure| {
         let after = &parsed.tokens[figure.at.end..parsed.tokens.len().min(figure.at.end + 5)];
         let is_a_course = after.iter().any(|token| token.is_any(&["ngay", "tuan", "thang", "chia"])) && !is_done;
         let is_many = match figure.measure {
-            Measure::Amount(count, Unit::Tablet | Unit::Sachet | Unit::Ampoule) => count >= most_tablets,
+            Measure::Amount(count, Unit::Tablet | Unit::Sachet | Unit::Ampoule) => {
+                count >= most_tablets && !is_judged_later
+            }
             Measure::Amount(mg, Unit::Milligram) => mg >= MANY_MILLIGRAMS.into() && (is_done || cues.has(Cue::Person)),
             _ => false,
         };

@@ -4,7 +4,7 @@ use rust_decimal::Decimal;
 
 use super::Measure;
 use super::figure::{Figure, Read};
-use crate::patient::DAYS_IN_MONTH;
+use crate::patient::{DAYS_IN_MONTH, GESTATION_WEEKS};
 use crate::quantity::numeral;
 use crate::vocabulary::Population;
 
@@ -63,12 +63,19 @@ impl Figure<'_> {
         let half = self.word(end, "half");
         let (value, end) = half.map_or((self.value, end), |end| (self.value + Decimal::new(5, 1), end));
         let months = Measure::AgeMonths((value * Decimal::from(hours) / Decimal::from(DAYS_IN_MONTH * 24)).round_dp(4));
+        let born = self.led_by("born").is_some();
+        if unit == "weeks" && value >= (*GESTATION_WEEKS.start()).into() {
+            // "30 tuần tuổi thai". No newborn is 30 weeks old, so there "30 tuần tuổi" is its gestation too.
+            let of_age = self.word(end, "years");
+            let named = of_age.into_iter().chain([end]).find(|at| self.tokens.get(*at).is_some_and(|it| it.is("thai")));
+            if born {
+                return Some((Measure::BornAtWeeks(value), named.map(|at| at + 1).or(of_age).unwrap_or(end)));
+            } else if let Some(at) = named {
+                return Some((Measure::PregnancyWeeks(value), at + 1));
+            }
+        }
         if let Some(end) = self.word(end, "years") {
             return Some((months, end));
-        }
-        let born = self.led_by("born").is_some();
-        if born && unit == "weeks" && value >= 22.into() {
-            return Some((Measure::Band(None), end));
         }
         let after_a_weight = self.previous.is_some_and(|previous| {
             matches!(previous.measure, Measure::WeightKg(_)) && self.start <= previous.at.end + 1

@@ -44,6 +44,8 @@ pub enum Measure {
     Code,
     PregnancyWeeks(Decimal),
     PregnancyMonths(Decimal),
+    /// "Sinh non 30 tuần".
+    BornAtWeeks(Decimal),
     /// A band such as "dưới 2 tuổi". It tells a population at most, and is no one's own figure.
     Band(Option<Population>),
     Concentration(Strength),
@@ -118,7 +120,9 @@ impl Figure<'_> {
             Measure::AgeMonths(months) => Measure::Band(self.age_group(months)),
             Measure::Clearance(_) => Measure::Band(self.led_by("above").is_none().then_some(Population::Renal)),
             Measure::PregnancyWeeks(_) | Measure::PregnancyMonths(_) => Measure::Band(Some(Population::Pregnant)),
-            Measure::WeightKg(_) | Measure::HeightCm(_) | Measure::Creatinine(_) => Measure::Band(None),
+            Measure::WeightKg(_) | Measure::HeightCm(_) | Measure::Creatinine(_) | Measure::BornAtWeeks(_) => {
+                Measure::Band(None)
+            }
             _ => measure,
         };
         // "Nặng" before a weight is no severity.
