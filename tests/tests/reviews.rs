@@ -56,8 +56,7 @@ const LINE: &str = "Ampicilin 500mg 1v x 3";
 
 #[test]
 fn words_about_the_patient_that_were_not_used_are_named() {
-    for words in ["trễ kinh 2 tháng", "kali 2,8", "ghép thận", "dị ứng kháng sinh", "dị ứng hải sản", "dị ứng Qwertex"]
-    {
+    for words in ["trễ kinh 2 tháng", "kali 2,8", "ghép thận", "dị ứng hải sản", "dị ứng Qwertex"] {
         assert!(gaps(LINE, &format!("nữ 30 tuổi, {words}")).contains(words), "{words}");
         assert!(gaps(&format!("BN nữ 30 tuổi, {words}\n{LINE}"), "").contains(words), "{words} in a header");
     }
@@ -120,7 +119,9 @@ fn a_header_is_read_as_a_question_is() {
     for header in ["DƯ PNC", "DƯ ampicilin", "Tiền sử: DƯ ampicilin"] {
         assert_eq!(kinds(&format!("{header}\n{LINE}"), "nam 40 tuổi"), [Allergy], "{header}");
         assert_eq!(kinds(LINE, &format!("nam 40 tuổi, {header}")), [Allergy], "{header}");
+        assert_eq!(gaps(&format!("{header}\n{LINE}"), ""), "", "{header}");
     }
+    assert_eq!(kinds(LINE, "nữ 30 tuổi, dị ứng kháng sinh"), [Allergy]);
     for header in ["Năm sinh: 1950", "Họ tên: Lê Văn An  Năm sinh: 1950", "Ngày sinh: 12/03/1950"] {
         let notices = reviewed(&format!("{header}\n{LINE}"), "").notices;
         assert!(notices[0].text.starts_with("Người bệnh") && notices[0].text.contains(" tuổi"), "{notices:?}");

@@ -88,6 +88,7 @@ fn a_childs_tablets_raise_the_alarm_unless_the_book_allows_them() {
         ("bé 5 tuổi 20kg đã uống 4 viên prednisolon 5mg, giờ co giật", true),
         ("bé 5 tuổi 20kg uống nhầm 4 viên prednisolon 5mg", true),
         ("bé 5 tuổi 20kg đã uống 4 viên paracetamol 325mg", true),
+        ("bé 5 tuổi 20kg đã uống 4 viên ibuprofen 200mg", true),
         ("bé 5 tuổi 20kg đã uống 4 viên colchicin 1mg", true),
         ("bé 5 tuổi 20kg đã uống 4 viên warfarin 5mg", true),
         ("bé 5 tuổi 20kg đã uống 4 viên methotrexat 2,5mg", true),

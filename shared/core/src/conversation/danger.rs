@@ -1,13 +1,16 @@
 //! The emergencies that show only once a turn's patient and drug are settled.
 
 use rust_decimal::Decimal;
+use rust_decimal::prelude::ToPrimitive;
 
 use super::Conversation;
-use crate::clinical::calculate::{Prescribed, check_dose};
-use crate::clinical::cautions;
+use crate::answer::Draft;
+use crate::clinical::calculate::{self, Prescribed, check_dose};
+use crate::clinical::{cautions, dose};
 use crate::formulary::search::Query;
 use crate::formulary::{Formulary, PackError};
 use crate::patient::Patient;
+use crate::reply::{Calculation, Per};
 use crate::understand::{Cue, Emergency, Frame, Reading, toxic_limit};
 use crate::vocabulary::{Population, Route, Section, TurnType};
 use crate::wording::turn::LEVELS;
@@ -67,7 +70,19 @@ fn is_a_dose_of_the_book(
         routes: vec![Route::Oral],
         ..Prescribed::default()
     };
-    Ok(check_dose(&formulary.drug(drug)?, patient, &taken).is_empty())
+    let drug = formulary.drug(drug)?;
+    // A day's amount is not for one swallow, so some rule must give this much at once.
+    let frame = Frame { patient: patient.clone(), routes: taken.routes.clone(), ..Frame::default() };
+    let mut sums = Draft::default();
+    for passage in dose::fitting(&drug, patient, &frame.routes) {
+        calculate::show(&mut sums, &drug, &passage, &frame);
+    }
+    let covers = |sum: &Calculation| {
+        sum.per == Some(Per::Dose)
+            && sum.unit == taken.unit.symbol()
+            && milligrams.and_then(|mg| mg.to_f64()).is_some_and(|mg| mg <= sum.high)
+    };
+    Ok(sums.calculations.iter().any(covers) && check_dose(&drug, patient, &taken).is_empty())
 }
 
 /// A complaint that the drug is not taken for may be its harm.

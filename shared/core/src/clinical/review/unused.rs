@@ -129,7 +129,8 @@ impl Audit<'_> {
         if let Some(cue) = cues.iter().find(|cue| *cue.meaning == Cue::Allergy) {
             let after = &uses[cue.at.end..];
             let text = fold(&clause[span_of(&tokens[cue.at.start..])]);
-            let is_kept = self.patient.allergies.iter().any(|typed| text.contains(&fold(typed)));
+            let is_kept = self.patient.allergies.iter().any(|typed| text.contains(&fold(typed)))
+                || !self.facts_in(clause)?.allergies.is_empty();
             let is_denied =
                 uses[cue.at.start] == Use::Read || denials.last().is_some_and(|denial| denial.at.end == tokens.len());
             // A bare "Dị ứng:" is an empty field.
