@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import io
 import json
+import os
 import ssl
 import subprocess
 import sys
@@ -37,7 +38,7 @@ def in_turns(runs: int, *sides: Callable[[], float]) -> list[float]:
 
 def report(what: str, ours: float, theirs: float, unit: str, target: float | None = None) -> None:
     verdict = "" if target is None else f"; target {target:g}, {'met' if ours <= target * theirs else 'MISSED'}"
-    print(f"{what}: {ours:.2f} against {theirs:.2f} {unit}, {ours / theirs:.2f} times{verdict}", flush=True)
+    print(f"{what}: {ours:.2f} against {theirs:.2f} {unit}, {ours / theirs:.3g} times{verdict}", flush=True)
 
 
 def ingest(book: Path, brands: Path, pack: Path) -> float:
@@ -123,8 +124,8 @@ def names(full: Path) -> None:
     print(f"  the same best match for {same} of {len(seconds)} slips", flush=True)
 
 
-def wrk(url: str, lines: Path) -> dict[str, float]:
-    command = ["wrk", "-t1", "-c1", "-d2s", "-s", str(ROOT / "bench/requests.lua"), url, "--", str(lines)]
+def wrk(url: str, lines: Path, cores: str) -> dict[str, float]:
+    command = ["taskset", "-c", cores, "wrk", "-t1", "-c1", "-d2s", "-s", str(ROOT / "bench/requests.lua"), url, "--", str(lines)]
     latency: dict[str, float] = json.loads(subprocess.run(command, check=True, capture_output=True).stdout.splitlines()[-1])
     assert not latency["errors"], f"{lines.name} got errors"
     return latency
@@ -140,11 +141,15 @@ def routes(full: Path, questions: list[str], scratch: Path) -> None:
         }
         for name, lines in loads.items():
             (scratch / name).write_text("\n".join(lines))
-        health, suggestion, answer = in_turns(7, *(partial(lambda name: wrk(server.url, scratch / name)["median"], name) for name in loads))
-        means = [wrk(server.url, scratch / name)["mean"] for name in ("turn", "health")]
-    report("suggestion / health", suggestion, health, "µs", 1.5)
-    report("no-model turn / health", answer, health, "µs", 10)
-    report("  the same, by their means", means[0], means[1], "µs")
+        # Waking another core adds the same wait to every route, which flatters the ratios. One core is the harder test.
+        cores = sorted(os.sched_getaffinity(0))
+        for place, chosen in (("any core", ",".join(map(str, cores))), ("one core", str(cores[0]))):
+            subprocess.run(["taskset", "-acp", chosen, str(server.process.pid)], check=True, stdout=subprocess.DEVNULL)
+            load = partial(wrk, server.url, cores=chosen)
+            health, suggestion, answer = in_turns(7, *(partial(lambda run, name: run(scratch / name)["median"], load, name) for name in loads))
+            report(f"suggestion / health, on {place}", suggestion, health, "µs", 1.5)
+            report(f"no-model turn / health, on {place}", answer, health, "µs", 10)
+            report("  the same, by their means", load(scratch / "turn")["mean"], load(scratch / "health")["mean"], "µs")
 
 
 def main() -> None:
