@@ -22,6 +22,8 @@ class Server:
         self.key = key
         self.client = QdrantClient(":memory:")
         self.indexed: set[tuple[str, str]] = set()
+        # Local mode is too slow to keep up with 50 conversations, so a repeated search is answered from here.
+        self.searched: dict[bytes, Any] = {}
 
     def __getattr__(self, method: str) -> Any:
         """The stubs ask for every method of a service. Those not written below are unimplemented."""
@@ -31,6 +33,8 @@ class Server:
                 context.abort(grpc.StatusCode.UNAUTHENTICATED, "Invalid API key")
             if not hasattr(Server, f"on_{method}"):
                 context.abort(grpc.StatusCode.UNIMPLEMENTED, method)
+            if method != "Query":
+                self.searched.clear()
             try:
                 return getattr(self, f"on_{method}")(request)
             except ValueError as error:
@@ -75,6 +79,11 @@ class Server:
         return api.ScrollResponse(result=[RestToGrpc.convert_record(point) for point in found])
 
     def on_Query(self, request: Any) -> Any:
+        if (key := request.SerializeToString()) not in self.searched:
+            self.searched[key] = self.search(request)
+        return self.searched[key]
+
+    def search(self, request: Any) -> Any:
         aliases = {alias.alias_name: alias.collection_name for alias in self.client.get_aliases().aliases}
         name = aliases.get(request.collection_name, request.collection_name)
         for condition in request.filter.must if self.client.collection_exists(name) else []:

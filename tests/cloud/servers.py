@@ -145,7 +145,10 @@ def answering(respond: Callable[[str, Any], tuple[int, object]]) -> Iterator[str
         def log_message(self, *_: object) -> None:
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+    class Roomy(ThreadingHTTPServer):
+        request_queue_size = 512
+
+    with Roomy(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}"

@@ -99,7 +99,7 @@ class Soak:
             is_its_own = reply["turn_type"] == "symptom_to_drug" or all(drug in named for named in reply["drugs"])
             with self.lock:
                 self.slowest = max(self.slowest, (time.perf_counter() - started) * 1000)
-                self.seen.update([reply["reason"], *(notice["code"] for notice in reply["notices"])])
+                self.seen.update([reply["turn_type"], reply["reason"], *(notice["code"] for notice in reply["notices"])])
             if reply["context"]["weight_kg"] not in (None, weight) or not is_its_own:
                 self.faults.append(f"conversation {number} got {reply['drugs']} and {reply['context']}")
 
@@ -117,6 +117,7 @@ class Soak:
         print(f"{self.turns} turns; slowest {self.slowest:.0f} ms of {BUDGET_MS}; {halfway:.1f} MB halfway, {last:.1f} MB at the end")
         print(dict(self.seen.most_common()))
         faults = self.faults + [f"no turn showed {outage}" for outage in OUTAGES if not self.seen[outage]]
+        faults += ["most searches failed"] * (2 * self.seen["semantic_search_unavailable"] > self.seen["symptom_to_drug"])
         faults += ["a reply came after its budget"] * (self.slowest > BUDGET_MS)
         faults += ["a service was not used again after it came back"] * (not self.has_recovered())
         return faults + ["memory grew"] * (last > MOST_GROWTH * halfway)
