@@ -11,6 +11,8 @@ use crate::vocabulary::{Population, keyed};
 
 /// The condition of a patient whose dialysis is peritoneal.
 pub const PERITONEAL_DIALYSIS: &str = "thẩm phân màng bụng";
+/// That condition, under the bare term, which the book words in many ways.
+pub const RAISED_LIVER_ENZYMES: &str = "men gan";
 /// A month of age, in days.
 pub const DAYS_IN_MONTH: u32 = 30;
 /// The weeks that a baby can be born at.

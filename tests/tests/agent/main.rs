@@ -11,6 +11,7 @@ mod patient_facts;
 mod public_questions;
 mod reading;
 mod routing;
+mod told_facts;
 mod ward_doses;
 
 use std::sync::{Arc, LazyLock};

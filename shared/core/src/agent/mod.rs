@@ -2,6 +2,7 @@
 
 mod memory;
 mod turn;
+mod warnings;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};

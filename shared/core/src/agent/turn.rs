@@ -71,7 +71,10 @@ impl<'a> Turn<'a> {
             outcome.answered =
                 Answered::saying(Reason::ClarifyLoopExhausted, &outcome.settled.frame, say::LOOP_EXHAUSTED);
         }
-        let opening = outcome.answered.draft.blocks.iter().take(3).flat_map(|block| [&block.title, &block.text]);
+        let (blocks, asks) = (&outcome.answered.draft.blocks, outcome.answered.reason.decision() == Decision::Clarify);
+        // A question back follows its warnings, and is what the next turn answers.
+        let warnings = blocks.iter().rposition(|block| asks && !block.citations.is_empty()).map_or(0, |last| last + 1);
+        let opening = blocks.iter().skip(warnings).take(3).flat_map(|block| [&block.title, &block.text]);
         let opening: Vec<_> = opening.filter(|text| !text.is_empty()).map(String::as_str).collect();
         conversation.record(&self.request.message, &outcome.settled, outcome.answered.reason, &opening.join(" "));
         outcome
@@ -147,6 +150,7 @@ impl<'a> Turn<'a> {
         self.enter(Stage::Retrieving);
         let related = self.related(task, frame).await;
         let mut answered = answer::carry_out(task, Sources { formulary, related: &related }, message, frame)?;
+        super::warnings::add(&mut answered, formulary, task, settled)?;
         self.log().trace.refinements += u32::from(answered.refined);
 
         let may_be_phrased = matches!(answered.reason, Reason::Quoted | Reason::Calculated) && task != Task::Review;
@@ -246,7 +250,17 @@ impl<'a> Turn<'a> {
         log.notices.extend(held.notice);
         log.notices.extend((self.is_within_the_cap.get() == Some(&false)).then_some(NoticeCode::ModelCapReached));
         log.notices.dedup();
-        let reply = answer::compose(outcome.answered, &outcome.settled, self.agent.formulary.source(), &log.notices);
+        let Outcome { mut answered, settled, .. } = outcome;
+        let reason = answered.reason;
+        // A question back that quotes the book lists its pages, as an answer does.
+        let asks_and_quotes = reason.decision() == Decision::Clarify && !answered.draft.citations.is_empty();
+        if asks_and_quotes {
+            answered.reason = Reason::Quoted;
+        }
+        let mut reply = answer::compose(answered, &settled, self.agent.formulary.source(), &log.notices);
+        if asks_and_quotes {
+            (reply.decision, reply.reason, reply.clarification) = (Decision::Clarify, reason, reply.answer.take());
+        }
         (Reply { conversation_id: held.id, usage: log.usage, ..reply }, log.trace)
     }
 }

@@ -5,11 +5,11 @@ use crate::formulary::{Formulary, Named, PackError};
 use crate::patient::Patient;
 use crate::reply::Reason;
 use crate::request::Fact;
-use crate::understand::{Cue, Frame, Reading, Remark, imply};
+use crate::understand::{Cue, Frame, Place, Reading, Remark, imply};
 use crate::vocabulary::{Section, TurnType};
 
 /// In bytes. Past it, answers to questions back add no more words.
-const LONGEST_TOPIC: usize = 500;
+pub(super) const LONGEST_TOPIC: usize = 500;
 const MOST_REMARKS: usize = 12;
 
 /// A question that stands alone.
@@ -22,6 +22,7 @@ pub struct Settled {
     pub personal: bool,
     /// The drugs that the patient is said to take.
     pub in_use: Frame,
+    pub place: Place,
     pub inherited: Vec<Fact>,
 }
 
@@ -35,7 +36,15 @@ impl Conversation {
         if matches!(link, Link::Aside | Link::Stray) {
             let (frame, patient) = (said.clone(), self.patient.clone());
             let (personal, in_use) = (self.personal, self.in_use.clone());
-            return Ok(Settled { frame, link, inherited: patient.facts(), patient, personal, in_use });
+            return Ok(Settled {
+                frame,
+                link,
+                inherited: patient.facts(),
+                patient,
+                personal,
+                in_use,
+                place: self.place.clone(),
+            });
         }
         let mut frame = match link {
             Link::Confirms(at) | Link::Declines(at) | Link::Renames(at) => {
@@ -43,6 +52,7 @@ impl Conversation {
             }
             Link::Fills => self.filled(said),
             Link::Follows => self.followed(reading),
+            Link::Tells => self.told(reading),
             Link::Swaps => self.swapped(said),
             Link::Adds => self.paired(said),
             Link::Alone | Link::Aside | Link::Stray => said.clone(),
@@ -76,9 +86,14 @@ impl Conversation {
             frame.misgiven = Some(only.id.clone());
         }
         frame.place_the_level(formulary)?;
-        let in_use = self.in_use_after(reading, is_someone_else);
+        let mut in_use = self.in_use_after(reading, is_someone_else);
+        if matches!(link, Link::Confirms(_) | Link::Renames(_)) {
+            let taken = frame.drugs.iter().filter(|drug| frame.taken.contains(&drug.id));
+            taken.for_each(|drug| in_use.add(Named::Drug(drug.clone()), ""));
+        }
+        let place = if is_someone_else { reading.place.clone() } else { self.place.updated(&reading.place) };
         frame.recall(&in_use, link);
-        Ok(Settled { frame, link, patient, personal, in_use, inherited })
+        Ok(Settled { frame, link, patient, personal, in_use, place, inherited })
     }
 
     /// The last turn gave one patient and a disease, and this one only a drug or its dose. The disease picks the rule.
@@ -105,6 +120,11 @@ impl Conversation {
             (Link::Confirms(_), Some(name)) => formulary.resolve(name)?,
             _ => None,
         };
+        // The right name of a drug in use is in use too.
+        let meant = if let Some(Named::Drug(drug)) = &accepted { Some(drug) } else { said.drugs.first() };
+        if let Some((taken, drug)) = frame.taken.iter_mut().find(|it| **it == unknown.typed).zip(meant) {
+            taken.clone_from(&drug.id);
+        }
         match (link, accepted) {
             (Link::Renames(_), _) => add_names(&mut frame, said),
             (_, Some(named)) => frame.add(named, &unknown.typed),
@@ -233,12 +253,12 @@ impl Conversation {
     }
 }
 
-fn add_names(frame: &mut Frame, from: &Frame) {
+pub(super) fn add_names(frame: &mut Frame, from: &Frame) {
     from.drugs.iter().for_each(|drug| frame.add(Named::Drug(drug.clone()), ""));
     from.unknown_drugs.iter().for_each(|unknown| frame.add(Named::Unknown(unknown.clone()), ""));
 }
 
-fn take_details(frame: &mut Frame, said: &Frame) {
+pub(super) fn take_details(frame: &mut Frame, said: &Frame) {
     if !said.routes.is_empty() {
         // A product for one route is none for another.
         frame.strength = frame.strength.filter(|_| frame.routes.is_empty() || frame.routes == said.routes);
@@ -262,8 +282,8 @@ fn inherited_facts(frame: &Frame, said: &Frame, allergens: &Frame, link: Link) -
             frame.names() > said.names() && !is_named_now && (link != Link::Alone || !allergens.names_a_drug()),
         ),
         (Fact::Section, frame.sections.iter().any(|section| !said.sections.contains(section))),
-        (Fact::Route, frame.routes != said.routes),
-        (Fact::Indication, frame.topic != said.topic),
+        (Fact::Route, !frame.routes.is_empty() && frame.routes != said.routes),
+        (Fact::Indication, !frame.topic.is_empty() && frame.topic != said.topic),
     ];
     facts.into_iter().filter(|(_, is_inherited)| *is_inherited).map(|(fact, _)| fact).collect()
 }

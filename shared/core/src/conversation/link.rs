@@ -30,6 +30,8 @@ pub enum Link {
     Fills,
     /// It asks more about the same drugs.
     Follows,
+    /// It only tells more about the patient: a drug in use, a disease, a result.
+    Tells,
     /// It asks the same about other drugs.
     Swaps,
     /// It pairs a drug with the focus's.
@@ -73,7 +75,10 @@ impl Conversation {
             None if said.names_a_drug() => self.link_with_a_name(reading),
             None if reading.cues.has(Cue::Source) && said.is_blank() => Link::Fills,
             None if self.is_answered_by(reading) => Link::Fills,
+            // Stray words beside a fact must not become the topic.
+            None if !said.topic.is_empty() && !reading.names_a_complaint && self.is_told_more(reading) => Link::Tells,
             None if self.is_followed_by(reading) => Link::Follows,
+            None if self.is_told_more(reading) => Link::Tells,
             None => Link::Alone,
         }
     }
@@ -113,6 +118,10 @@ impl Conversation {
         let fits_the_open = is_bare || (!said.sections.is_empty() && said.sections == focus.sections);
         if self.open.is_some() && fits_the_open && (is_same || self.open == Some(Reason::NoDrug)) {
             Link::Fills
+        } else if self.is_told_more(reading)
+            && (!pairs_up || focus.asks_a_dose() || focus.suitability || !said.patient.is_unknown())
+        {
+            Link::Tells
         } else if pairs_up && focus.names_a_drug() && !is_same {
             Link::Adds
         } else if is_bare

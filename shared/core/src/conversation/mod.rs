@@ -7,6 +7,7 @@ mod medicines;
 mod newborn;
 mod patient;
 mod store;
+mod told;
 
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +18,7 @@ pub use store::MemoryStore;
 use crate::formulary::search::Query;
 use crate::patient::Patient;
 use crate::reply::{Decision, Reason};
-use crate::understand::Frame;
+use crate::understand::{Frame, Place};
 use crate::wording;
 
 /// The version of the stored state. A field added later needs a default, and no new version.
@@ -43,6 +44,7 @@ pub struct Conversation {
     personal: bool,
     /// The drugs that this patient is said to take.
     in_use: Frame,
+    place: Place,
     /// Why the focus was met with a question back.
     open: Option<Reason>,
     fruitless: u32,
@@ -124,7 +126,11 @@ impl Conversation {
         if reason == Reason::ClarifyLoopExhausted {
             (self.focus, self.open) = (Frame::default(), None);
         } else if !matches!(settled.link, Link::Aside | Link::Stray) {
-            (self.focus, self.open) = (settled.frame.without_the_recalled(), asked.then_some(reason));
+            self.focus = match settled.link {
+                Link::Tells => self.focus_after_telling(&settled.frame),
+                _ => settled.frame.without_the_recalled(),
+            };
+            (self.open, self.place) = (asked.then_some(reason), settled.place.clone());
             self.in_use = settled.in_use.clone();
             (self.patient, self.personal) = (settled.patient.clone(), settled.personal);
         }

@@ -3,11 +3,24 @@
 use rust_decimal::Decimal;
 
 use super::{Conversation, Link};
+use crate::clinical::cautions::diseases_in;
 use crate::patient::{Creatinine, PERITONEAL_DIALYSIS, Patient, Sex};
 use crate::reply::Reason;
 use crate::request::Fact;
 use crate::understand::{Cue, Frame, Reading};
 use crate::vocabulary::Population;
+
+/// With one of these and no age, the patient is an adult.
+const ONLY_OF_ADULTS: [&str; 7] = [
+    "nghiện rượu",
+    "bệnh phổi tắc nghẽn mạn tính",
+    "phì đại tuyến tiền liệt",
+    "parkinson",
+    "nhồi máu cơ tim",
+    "đau thắt ngực",
+    "thoái hóa khớp",
+];
+const LIGHTEST_ADULT_KG: u32 = 40;
 
 impl Conversation {
     pub fn forget(&mut self, facts: &[Fact]) {
@@ -32,11 +45,21 @@ impl Conversation {
         link: Link,
         inherited: &mut Vec<Fact>,
     ) -> (Patient, bool, bool) {
-        let said = self.with_the_bare_number(reading);
+        let mut said = self.with_the_bare_number(reading);
+        for disease in diseases_in(if link == Link::Tells { &reading.frame.topic } else { "" }) {
+            if !said.conditions.iter().any(|it| it == disease) {
+                said.conditions.push(disease.to_owned());
+            }
+        }
+        let is_told = link == Link::Tells
+            || (link == Link::Follows
+                && reading.asks_nothing
+                && reading.cues.has(Cue::Person)
+                && !reading.cues.any(&[Cue::FollowUp, Cue::Correction]));
         let is_someone_else = self.is_someone_else(&said, reading, link);
         let mut kept = if is_someone_else { Patient::default() } else { self.patient.clone() };
         kept.conditions.retain(|condition| !reading.cleared.contains(&condition.as_str()));
-        if !self.personal && link != Link::Fills && (link == Link::Alone || !said.is_unknown()) {
+        if !self.personal && !is_told && link != Link::Fills && (link == Link::Alone || !said.is_unknown()) {
             // "Có thai" in a general question describes no one who is still there in the next.
             let is_still_meant = said.is_unknown() || link != Link::Alone;
             let named = kept.named.iter().copied().filter(|it| it.is_age_group() && is_still_meant).collect();
@@ -46,12 +69,18 @@ impl Conversation {
             kept.forget(Fact::of(*denied));
         }
         let personal = (self.personal && !kept.is_unknown())
+            || link == Link::Tells
             || said.has_figures()
             || !said.allergies.is_empty()
             || reading.cues.has(Cue::Person);
         let typed_now = said.facts();
         inherited.extend(kept.facts().into_iter().filter(|fact| !typed_now.contains(fact)));
-        let patient = kept.updated(said);
+        let mut patient = kept.updated(said);
+        let has_no_age = !patient.populations().iter().any(|it| it.is_age_group());
+        let is_grown = patient.conditions.iter().any(|it| ONLY_OF_ADULTS.contains(&it.as_str()));
+        if has_no_age && is_grown && patient.weight_kg.is_none_or(|kg| kg >= LIGHTEST_ADULT_KG.into()) {
+            patient.named.insert(Population::Adult);
+        }
         inherited.retain(|fact| !fact.is_the_patients() || patient.facts().contains(fact));
         (patient, personal, is_someone_else)
     }
@@ -75,7 +104,7 @@ impl Conversation {
         said
     }
 
-    fn is_someone_else(&self, said: &Patient, reading: &Reading, link: Link) -> bool {
+    pub(super) fn is_someone_else(&self, said: &Patient, reading: &Reading, link: Link) -> bool {
         let (old, cues) = (&self.patient, reading.cues);
         let corrects =
             cues.has(Cue::Correction) || (link == Link::Fills && self.open == Some(Reason::ImplausiblePatient));
@@ -104,7 +133,8 @@ impl Conversation {
             || is_described_anew
             || no_longer_fits;
         let keeps_the_figures = corrects && said.age_months.is_some();
-        cues.has(Cue::NewPatient)
+        (cues.has(Cue::NewPatient) && !self.place.is_the_bed_of(&reading.place))
+            || (self.place.differs_from(&reading.place) && !corrects)
             || (crosses(Population::Child, Population::Adult) && !keeps_the_figures)
             || (differs && !corrects)
     }

@@ -39,6 +39,15 @@ pub fn describe(parsed: &mut Parsed, only_a_patient: bool) -> Described {
         let at = parsed.pieces[index].at.clone();
         let is_effect = parsed.follows(Cue::Causes, at.start, 1);
         match parsed.pieces[index].kind {
+            Kind::Who(who) if who.is_a_sign => {
+                let is_asked_of = is_effect || parsed.cues.any(&[Cue::Causes, Cue::Treats, Cue::WhichDrug]);
+                if is_asked_of {
+                    parsed.pieces[index].kind = Kind::Word;
+                } else if !parsed.is_negated(at.start) {
+                    described.patient.named.extend(who.population);
+                    described.remarks.push(Remark::MayBePregnant(parsed.words(&at).to_owned()));
+                }
+            }
             Kind::Who(who) if parsed.is_negated(at.start) => described.denied.extend(who.population),
             Kind::Who(who) if is_effect && who.is_a_disease() => parsed.pieces[index].kind = Kind::Word,
             Kind::Who(who) if who.dialysis => {

@@ -140,6 +140,8 @@ pub enum Remark {
     ParentsFigure(String),
     /// As typed.
     Count(String),
+    /// The sign, as typed.
+    MayBePregnant(String),
 }
 
 /// Which part of a regimen a dose question is about.

@@ -3,6 +3,7 @@
 //! The turn is cut into `pieces`. `roles` then places its names, `describe` its patient, `question` what it asks,
 //! and `emergency` whether it can wait. What the rules can't account for may go to a [`model`].
 
+mod again;
 mod allergies;
 mod baby;
 mod cues;
@@ -14,11 +15,14 @@ mod imply;
 mod measures;
 pub mod model;
 mod pieces;
+mod place;
+mod planned;
 mod question;
 mod regimen;
 mod roles;
 mod shorthand;
 mod strength;
+mod telling;
 
 use std::collections::BTreeSet;
 
@@ -28,6 +32,7 @@ pub use cues::{Cue, Cues};
 pub use emergency::{Intake, Level, toxic_limit};
 pub use frame::{DoseFocus, Emergency, Frame, Remark, Strength, StrengthBasis, UnknownDrug};
 pub use imply::imply;
+pub use place::Place;
 pub use shorthand::expand_allergies;
 
 use crate::clinical::classes;
@@ -69,6 +74,10 @@ pub struct Reading {
     /// "Với", "thêm" or "dùng chung" leads to its first drug, so the other of the pair was named earlier.
     pub adds_a_drug: bool,
     pub names_a_complaint: bool,
+    pub names_a_disease: bool,
+    /// It is a statement.
+    pub asks_nothing: bool,
+    pub place: Place,
     pub asks_a_point: bool,
     /// It ends with a question mark, or with "không".
     pub is_a_question: bool,
@@ -95,13 +104,17 @@ impl Reading {
 }
 
 pub fn read(formulary: &Formulary, message: &str) -> Result<Reading, PackError> {
-    let text = shorthand::expand(&nfc(message));
+    let text = planned::reword(shorthand::expand(&nfc(message)));
     let mut parsed = Parsed::new(formulary, &text)?;
     let mut frame = Frame::default();
+    telling::mark_the_drugs_given(&mut parsed);
     let roles = roles::assign(&mut parsed, &mut frame);
     let described = describe::describe(&mut parsed, false);
     frame.patient = Patient { allergies: roles.allergies, ..described.patient };
     regimen::take(&mut parsed, &mut frame);
+    if !roles.other_medicine {
+        again::take(&mut parsed, &mut frame);
+    }
     question::fill(&parsed, &mut frame);
     frame.remarks = described.remarks;
     frame.signs = parsed
@@ -132,6 +145,9 @@ pub fn read(formulary: &Formulary, message: &str) -> Result<Reading, PackError> 
             || (is_led_by(Cue::With) && (asks_the_pair || frame.sections.is_empty()))
             || is_led_by(Cue::Taking),
         names_a_complaint: parsed.terms().any(|(_, term)| matches!(term.kind, TermKind::Condition | TermKind::Plain)),
+        names_a_disease: parsed.terms().any(|(_, term)| term.kind == TermKind::Condition),
+        asks_nothing: telling::asks_nothing(&parsed, &frame),
+        place: Place::read(&parsed),
         asks_a_point: frame.asks_a_point(),
         is_a_question: parsed.tokens.last().is_some_and(|last| last.is_any(&["?", "khong"])),
         opens_without_a_subject: first_ask.is_some_and(|ask| first_topic.is_none_or(|topic| ask <= topic.at.start)),

@@ -36,6 +36,8 @@ pub struct Who {
     pub population: Option<Population>,
     pub sex: Option<Sex>,
     pub dialysis: bool,
+    /// It is only a sign of the population, as a late period is.
+    pub is_a_sign: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -60,7 +62,12 @@ static OWN_PHRASES: LazyLock<Phrases<Kind>> = LazyLock::new(|| {
     let mut phrases = Phrases::from_lexicon(include_str!("../../lexicon/question_patients.txt"), |keys| {
         let keys = || keys.split(' ');
         let (population, sex) = (keys().find_map(Population::from_key), keys().find_map(Sex::from_key));
-        let who = Who { population, sex, dialysis: keys().any(|key| key == "dialysis") };
+        let who = Who {
+            population,
+            sex,
+            dialysis: keys().any(|key| key == "dialysis"),
+            is_a_sign: keys().any(|key| key == "sign"),
+        };
         Some(if who == Who::default() { Kind::Word } else { Kind::Who(who) })
     });
     for section in Section::ALL {
@@ -102,7 +109,10 @@ impl<'a> Parsed<'a> {
             terms.any(|term| within(at, &term.at) && term.at != *at)
         };
         let is_in_a_test = |at: &Range<usize>| {
-            let mut tests = self.measures.iter().filter(|it| matches!(it.measure, Measure::Count(..) | Measure::Code));
+            let mut tests = self
+                .measures
+                .iter()
+                .filter(|it| matches!(it.measure, Measure::Count(..) | Measure::Code | Measure::Place { .. }));
             tests.any(|test| test.at.contains(&at.start))
         };
         mentions.retain(|mention| !is_in_a_term(&mention.at) && !is_in_a_test(&mention.at));
@@ -180,6 +190,7 @@ impl<'a> Parsed<'a> {
         let pieces = &self.pieces;
         self.cued.retain(|cued| {
             !pieces.iter().any(|piece| match piece.kind {
+                Kind::Figure if cued.cues.has(Cue::NewPatient) => false,
                 Kind::Name { .. } | Kind::Figure => within(&cued.at, &piece.at),
                 Kind::Who(_) if cued.cues.has(Cue::Person) => false,
                 Kind::Term(_) if cued.cues.any(&[Cue::Airway, Cue::Rash, Cue::Grave, Cue::Undiluted]) => false,

@@ -6,7 +6,7 @@ use rust_decimal::Decimal;
 
 use super::cues::Cue;
 use super::measures::{Measure, Measured};
-use super::pieces::{Kind, Parsed};
+use super::pieces::{Kind, Parsed, Piece};
 use super::{DoseFocus, Frame};
 use crate::quantity::Unit;
 use crate::text::fold;
@@ -21,6 +21,8 @@ const FOCUS: [(Cue, DoseFocus); 6] = [
     (Cue::Schedule, DoseFocus::Schedule),
     (Cue::Adjustment, DoseFocus::Adjustment),
 ];
+
+const FORMS: [&str; 8] = ["sui", "vien sui", "bot", "goi bot", "com", "xiro", "syrup", "dang"];
 
 pub fn fill(parsed: &Parsed, frame: &mut Frame) {
     let cues = parsed.cues;
@@ -177,7 +179,16 @@ fn topic(parsed: &Parsed) -> String {
         topic.push_str(words);
         end = at.end;
     };
-    for piece in &parsed.pieces {
+    // Beside a disease, the form of the product is no part of what the dose is for.
+    let is_a_form = |piece: &Piece| match piece.kind {
+        Kind::Term(term) if term.name == "hỗn dịch" => true,
+        Kind::Term(_) | Kind::Word => FORMS.contains(&fold(parsed.words(&piece.at)).as_str()),
+        _ => false,
+    };
+    let is_for_a_disease = !parsed.asks_a_point()
+        && parsed.sections().all(|section| section == Section::Dosage)
+        && parsed.pieces.iter().any(|it| matches!(it.kind, Kind::Term(_)) && !is_a_form(it));
+    for piece in parsed.pieces.iter().filter(|piece| !is_for_a_disease || !is_a_form(piece)) {
         let figure = parsed.measures.iter().find(|figure| figure.at.end == piece.at.end).map(|figure| figure.measure);
         match (&piece.kind, figure) {
             (Kind::Term(_) | Kind::Word | Kind::Routes([Route::Other]), _) => add(parsed.words(&piece.at), &piece.at),

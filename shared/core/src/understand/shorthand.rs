@@ -49,7 +49,11 @@ fn meaning(tokens: &[Token], at: usize) -> Option<&'static str> {
         && (tokens[at].text.chars().all(char::is_uppercase)
             || before.is_some_and(|before| before.is_any(&["vitamin", "vit", "vtm", "gan", "ion"]))
             || after.is_some_and(|after| after.glued && !after.is_any(&["?", ",", "!"])));
-    let is_kept = (is_unit && tokens[at].is_any(&["k", "ng", "e", "nl"])) || is_weight || is_letter;
+    // "k 2,8" is the potassium.
+    let is_a_result = tokens[at].is("k")
+        && before.is_none_or(|before| before.is_any(&[",", ";", "bn"]))
+        && after.and_then(Token::number).is_some_and(|value| !value.is_integer());
+    let is_kept = is_a_result || (is_unit && tokens[at].is_any(&["k", "ng", "e", "nl"])) || is_weight || is_letter;
     (!is_kept).then_some(words)
 }
 

@@ -3,7 +3,7 @@
 use rust_decimal::Decimal;
 
 use crate::formulary::DrugRef;
-use crate::patient::{Creatinine, DAYS_IN_MONTH, Patient};
+use crate::patient::{Creatinine, DAYS_IN_MONTH, Patient, RAISED_LIVER_ENZYMES};
 use crate::reply::NoticeCode;
 use crate::request::Fact;
 use crate::text::show_number;
@@ -74,6 +74,13 @@ pub fn unknown_drug(unknown: &UnknownDrug) -> String {
     }
 }
 
+pub fn name_the_ingredient(typed: &str) -> String {
+    format!(
+        "Đừng chờ tra cứu. Hãy giữ vỏ thuốc và nhắn tên hoạt chất của “{typed}” (in ở dòng “Thành phần” trên vỏ hộp hoặc \
+         vỉ): tôi sẽ trích ngay mục xử trí quá liều của hoạt chất đó."
+    )
+}
+
 pub fn not_in_formulary(unknown: &[UnknownDrug]) -> String {
     let each: Vec<_> = unknown.iter().map(unknown_drug).collect();
     format!("{} Bạn hãy thử bằng tên hoạt chất, hoặc xem tờ hướng dẫn sử dụng của thuốc.", each.join(" "))
@@ -126,6 +133,7 @@ fn remark(remark: &Remark) -> String {
             "Tuổi được tính từ năm sinh {year} và có thể lớn hơn tuổi thật; nếu sát mốc tuổi của liều, hãy cho tuổi chính xác."
         ),
         Remark::ParentsFigure(typed) => format!("“{typed}” được hiểu là của người nhà."),
+        Remark::MayBePregnant(typed) => format!("Vì “{typed}”, người bệnh được xét như có thai cho đến khi loại trừ."),
         Remark::Count(typed) => format!("Xét nghiệm: {typed}."),
     }
 }
@@ -134,6 +142,10 @@ fn remark(remark: &Remark) -> String {
 pub fn weeks(patient: &Patient) -> Option<String> {
     let whose = if patient.weeks_pregnant().is_some() { "thai" } else { "tuổi thai" };
     patient.pregnancy_weeks.map(|weeks| format!("{whose} {} tuần", show_number(weeks)))
+}
+
+fn condition(name: &str) -> &str {
+    if name == RAISED_LIVER_ENZYMES { "tăng men gan" } else { name }
 }
 
 pub fn describe(patient: &Patient) -> String {
@@ -149,7 +161,7 @@ pub fn describe(patient: &Patient) -> String {
         patient.clearance.map(|clearance| format!("Clcr {} ml/phút", show_number(clearance))),
         (patient.dialysis && !patient.is_on_peritoneal_dialysis()).then(|| "đang lọc máu".to_owned()),
         (!patient.allergies.is_empty()).then(|| format!("dị ứng {}", patient.allergies.join(", "))),
-        Some(patient.conditions.join(", ")),
+        Some(patient.conditions.iter().map(|it| condition(it)).collect::<Vec<_>>().join(", ")),
     ];
     facts.into_iter().flatten().filter(|fact| !fact.is_empty()).collect::<Vec<_>>().join(", ")
 }

@@ -58,7 +58,13 @@ fn overdose(draft: &mut Draft, formulary: &Formulary, frame: &Frame) -> Result<V
     task::report_unknown_drugs(draft, frame);
     let ingredients = frame.unknown_drugs.iter().flat_map(|unknown| &unknown.ingredients);
     ingredients.for_each(|name| draft.offer(QuickReply::saying(name)));
-    if drugs.is_empty() {
+    let mut unread = frame.unknown_drugs.iter().filter(|it| it.generic.is_none() && it.ingredients.is_empty());
+    if let Some(unknown) = unread.next() {
+        draft.note(turn::name_the_ingredient(&unknown.typed));
+        // Above another drug's long section.
+        let place = (1 + frame.unknown_drugs.len()).min(draft.blocks.len() - 1);
+        draft.blocks[place..].rotate_right(1);
+    } else if drugs.is_empty() {
         draft.note(say::UNKNOWN_POISON);
     }
     Ok(frame.drugs.clone())

@@ -84,7 +84,14 @@ impl Figure<'_> {
         let stands_alone = (opens || after_a_weight) && (unit == "months" || self.tokens.len() <= end + 4);
         // "Cho bé 3 ngày" is as often the length of a course.
         let has_another_age = self.tokens.iter().any(|token| token.is_any(&["tuoi", "lon"])) && unit != "months";
-        let is_introduced = self.led_by("young").is_some() || (unit == "months" && self.led_by("patient").is_some());
+        // "9 tháng 8 kg".
+        let weight = numeral::at(self.tokens, end + usize::from(self.tokens.get(end).is_some_and(|it| it.is(","))));
+        let is_weighed = unit == "months"
+            && !self.tokens.iter().any(|it| it.is("tuoi"))
+            && weight.is_some_and(|kg| kg.value <= 20.into() && self.word(kg.end, "kilograms").is_some())
+            && !self.tokens.iter().any(|it| it.is_any(&["sut", "giam", "tang", "trong"]));
+        let is_introduced =
+            is_weighed || self.led_by("young").is_some() || (unit == "months" && self.led_by("patient").is_some());
         let is_age = (born || ((is_introduced || stands_alone) && !has_another_age)) && (unit != "hours" || born);
         (is_age && self.word(end, "not_age").is_none()).then_some((months, end))
     }

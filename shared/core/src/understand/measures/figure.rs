@@ -72,8 +72,20 @@ impl<'a> Figure<'a> {
             if let Some(start) = self.ending_at(end, key) {
                 return Some(start);
             }
-            let is_a_level =
-                matches!(key, "creatinine" | "clearance" | "platelets" | "leukocytes" | "neutrophils" | "haemoglobin");
+            let is_a_level = matches!(
+                key,
+                "creatinine"
+                    | "clearance"
+                    | "platelets"
+                    | "leukocytes"
+                    | "neutrophils"
+                    | "haemoglobin"
+                    | "qt"
+                    | "potassium"
+                    | "sodium"
+                    | "transaminase"
+                    | "bilirubin"
+            );
             let links = ["link", "below", "above", "weighs"].into_iter().chain(is_a_level.then_some("level_link"));
             // "Creatinin từ 180 lên 320".
             let earlier = self.previous.filter(|it| is_a_level && it.at.end == end && end < self.start);

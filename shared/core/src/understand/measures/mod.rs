@@ -6,7 +6,9 @@ mod blood;
 mod body;
 mod figure;
 mod kidneys;
+mod place;
 mod series;
+mod signs;
 
 use std::ops::Range;
 
@@ -36,12 +38,17 @@ pub enum Measure {
     BirthWeightKg(Decimal),
     /// The year, and the month if it was typed.
     Born(u32, Option<u32>),
-    /// A blood count: the condition that a low one is, and whether this one is low.
+    /// A blood count or a measured sign: the condition that an abnormal one is, and whether this one is.
     Count(&'static str, bool),
     /// A level in the blood, in nanogam/ml.
     Level(Decimal),
     /// An obstetric history, as in "PARA 1001".
     Code,
+    /// A bed (0) or a room (1), and the token at which its number starts.
+    Place {
+        kind: usize,
+        number: usize,
+    },
     PregnancyWeeks(Decimal),
     PregnancyMonths(Decimal),
     /// "Sinh non 30 tuần".
@@ -65,7 +72,7 @@ pub fn find(tokens: &[Token]) -> Vec<Measured> {
     while at < tokens.len() {
         let whole = || match names::is_a_parity(tokens, at) {
             true => Some(Measured { at: at..at + 2, measure: Measure::Code }),
-            false => series::creatinines(tokens, at),
+            false => place::at(tokens, at).or_else(|| series::creatinines(tokens, at)),
         };
         if let Some(found) = whole() {
             at = found.at.end;
@@ -102,17 +109,18 @@ impl Figure<'_> {
         ];
         // "thanh thải creatinin" is a clearance.
         let named = introduced.into_iter().filter_map(|(key, read)| Some((self.led_by(key)?, read(self)?)));
-        let (start, (measure, end)) = match named.min_by_key(|(start, _)| *start).or_else(|| self.count()) {
-            Some(found) => found,
-            None => (
-                self.start,
-                self.age()
-                    .or_else(|| self.weight())
-                    .or_else(|| self.height())
-                    .or_else(|| self.level())
-                    .or_else(|| self.amount())?,
-            ),
-        };
+        let (start, (measure, end)) =
+            match named.min_by_key(|(start, _)| *start).or_else(|| self.count()).or_else(|| self.sign()) {
+                Some(found) => found,
+                None => (
+                    self.start,
+                    self.age()
+                        .or_else(|| self.weight())
+                        .or_else(|| self.height())
+                        .or_else(|| self.level())
+                        .or_else(|| self.amount())?,
+                ),
+            };
         let bound = self.led_by("below").or(self.led_by("above"));
         let measure = match measure {
             _ if self.led_by("not").is_some() => Measure::Withdrawn,
