@@ -42,7 +42,10 @@ fn quote_the_bans(
 ) -> Result<(), PackError> {
     let drug = formulary.drug(named)?;
     let mut bans = cautions::for_patient(formulary, &drug, patient)?;
-    bans.retain(|it| matches!(it.kind, FindingKind::Allergy | FindingKind::Contraindication));
+    bans.retain(|it| {
+        let is_for_a_disease = patient.conditions.iter().any(|disease| it.about.contains(disease));
+        matches!(it.kind, FindingKind::Allergy | FindingKind::Contraindication) || (it.bans && is_for_a_disease)
+    });
     // A ban on an age group may hold for only some ages, so it waits for the answer.
     bans.retain(|it| patient.populations().iter().all(|group| !group.is_age_group() || it.about != group.title()));
     bans.retain(|it| !draft.shows(&it.passage, &it.words));
