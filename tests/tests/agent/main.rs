@@ -5,6 +5,7 @@ mod answers;
 mod emergencies;
 mod fitting_rules;
 mod inheritance;
+mod limits_first;
 mod memory;
 mod own_rules;
 mod patient_facts;

@@ -3,7 +3,7 @@
 
 use super::narrow::Search;
 use super::typed_dose::Comparison;
-use super::{Draft, Question, sections, suitability};
+use super::{Draft, Question, giving, sections, suitability};
 use crate::clinical::cautions::{self, Caution};
 use crate::clinical::dose;
 use crate::formulary::search::Query;
@@ -34,6 +34,7 @@ pub fn answer(draft: &mut Draft, search: &Search) -> Result<Result<(), Question>
             sections::open(draft, sources.formulary, drug, Section::Dosage)?;
         }
     }
+    suitability::quote_for_this_clearance(draft, drug, frame);
     let warned: Vec<_> = bans.iter().chain(&cares).collect();
     if let Err(question) = dose::answer(draft, drug, &for_the_rules(drug, frame, typed.as_ref(), &warned)) {
         // Which disease it is for does not change what a typed dose was held to.
@@ -70,6 +71,10 @@ fn for_the_rules(drug: &Drug, frame: &Frame, typed: Option<&Comparison>, warned:
     if let Some(typed) = typed {
         if !dose::names_a_disease(&rest.topic) {
             rest.topic.clear();
+        }
+        // Beside a ban on the typed route, the disease's dose by the other routes is the way on.
+        if !rest.topic.is_empty() && !giving::route_bans(drug, frame).is_empty() {
+            rest.routes.clear();
         }
         if typed.is_once_a_day() {
             dose::ask_once_a_day(drug, &mut rest);

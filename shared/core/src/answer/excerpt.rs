@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::Draft;
 use crate::formulary::Passage;
 use crate::formulary::passages::sentences;
 use crate::vocabulary::Section;
@@ -39,4 +40,24 @@ pub fn around(passage: &Passage, wanted: &[Range<usize>]) -> String {
         words.push_str(&text[all[n].clone()]);
     }
     words
+}
+
+/// What the draft does not show of a passage yet. Only a list or advice can be read with a sentence left out.
+pub fn unshown(draft: &Draft, passage: &Passage) -> Option<String> {
+    let text = &passage.text;
+    if draft.shows(passage, text) {
+        return None;
+    }
+    if !matches!(passage.section, Section::Contraindications | Section::Pregnancy | Section::Breastfeeding) {
+        return Some(text.clone());
+    }
+    let mut all = sentences(text);
+    let count = all.len();
+    all.retain(|at| text[at.clone()].contains(':') || !draft.shows(passage, &text[at.clone()]));
+    if all.len() == count {
+        return Some(text.clone());
+    }
+    let runs = all.chunk_by(|one, next| text[one.end..next.start].trim().is_empty());
+    let runs: Vec<_> = runs.map(|run| &text[run[0].start..run[run.len() - 1].end]).collect();
+    (!runs.is_empty()).then(|| runs.join(GAP))
 }

@@ -4,6 +4,7 @@ mod compose;
 mod dosed;
 mod draft;
 mod excerpt;
+pub(crate) mod giving;
 mod lookup;
 mod narrow;
 mod sections;

@@ -32,6 +32,8 @@ const READ_WHOLE: [Section; 2] = [Section::Overdose, Section::Pregnancy];
 /// How many passages after a sentence may hold the figure that it leads up to.
 const SEQUELS: usize = 2;
 const CONSIDERED: usize = 24;
+const MOST_BESIDE_A_LEVEL: usize = 2;
+const LEVEL_UNITS: [&str; 5] = ["gam/ml", "gam/lít", "mg/lít", "mol/l", "mEq/l"];
 const MOST_SHOWN: usize = 5;
 
 #[derive(Debug, Clone, Copy)]
@@ -71,12 +73,26 @@ impl Search<'_> {
             hits.into_iter().filter(|hit| self.may_show(&hit.passage, &fitting)).take(CONSIDERED).collect();
         hits.iter_mut().for_each(|hit| hit.score *= self.weight_of_route(hit));
         hits.sort_by(|a, b| b.score.total_cmp(&a.score));
+        let level = self.therapeutic_level(&hits);
         let mut shown = select(hits, if points == 0 { terms } else { points });
+        if let Some(level) = level.filter(|_| !shown.iter().any(states_a_level)) {
+            shown.truncate(MOST_BESIDE_A_LEVEL);
+            shown.insert(0, level);
+        }
         let sequels = shown.first().map(|best| self.sequels(best)).unwrap_or_default();
         let sequels = sequels.into_iter().filter(|hit| is_wanted(hit) && self.may_show(&hit.passage, &fitting));
         let place = shown.len().min(1);
         shown.splice(place..place, sequels);
         shown
+    }
+
+    /// A question on a level in the blood wants the figure, however its other words rank.
+    fn therapeutic_level(&self, hits: &[Hit]) -> Option<Hit> {
+        let topic = tokenize(&self.frame.topic);
+        let asks = topic.windows(2).any(|words| words[0].is("nong") && words[1].is("do"))
+            && !topic.iter().any(|word| word.is_any(&["pha", "doc", "day", "dinh", "sua"]));
+        let treats = |hit: &&Hit| states_a_level(hit) && hit.passage.text[hit.words.clone()].contains("điều trị");
+        hits.iter().filter(|_| asks).find(treats).cloned()
     }
 
     /// A band of clearances answers no one who said nothing of kidneys.
@@ -222,6 +238,10 @@ impl Search<'_> {
         draft.note(say::RELATED);
         self.quote(draft, hits)
     }
+}
+
+fn states_a_level(hit: &Hit) -> bool {
+    LEVEL_UNITS.iter().any(|unit| hit.passage.text[hit.words.clone()].contains(unit))
 }
 
 /// A sentence that was chosen, and not ranked.

@@ -1,7 +1,7 @@
 //! Quotes whole sections.
 
 use super::narrow::Search;
-use super::{Draft, suitability};
+use super::{Draft, excerpt, suitability};
 use crate::formulary::search::{Hit, Query, rank};
 use crate::formulary::{Drug, Formulary, PackError};
 use crate::reply::{AnswerMode, BlockKind, LookupStatus};
@@ -29,12 +29,12 @@ pub fn open(draft: &mut Draft, formulary: &Formulary, drug: &Drug, section: Sect
 
 /// Every passage of the section that the draft does not show whole yet.
 pub fn whole(draft: &mut Draft, formulary: &Formulary, drug: &Drug, section: Section) -> Result<(), PackError> {
-    let rest: Vec<_> = drug.section(section).filter(|passage| !draft.shows(passage, &passage.text)).collect();
+    let rest: Vec<_> = drug.section(section).filter_map(|it| Some((it, excerpt::unshown(draft, it)?))).collect();
     if !rest.is_empty() {
         open(draft, formulary, drug, section)?;
     }
-    for passage in rest {
-        draft.quote(BlockKind::Quote, drug, passage);
+    for (passage, words) in rest {
+        draft.quote_part(BlockKind::Quote, drug, passage, &words);
     }
     let is_whole = drug.section(section).all(|passage| passage.quarantine.is_none());
     draft.looked_up(

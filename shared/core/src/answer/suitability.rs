@@ -5,9 +5,10 @@ use std::borrow::Cow;
 use super::narrow::Search;
 use super::{Draft, sections};
 use crate::clinical::cautions::{self, Caution};
-use crate::clinical::dose;
+use crate::clinical::{dose, kidney};
+use crate::formulary::passages::sentences;
 use crate::formulary::search::{Hit, Query};
-use crate::formulary::{Drug, Formulary, PackError};
+use crate::formulary::{Drug, Formulary, PackError, Scope};
 use crate::reply::{BlockKind, FindingKind, QuickReply};
 use crate::text::fold;
 use crate::understand::Frame;
@@ -39,8 +40,12 @@ pub fn cautions(formulary: &Formulary, drug: &Drug, frame: &Frame) -> Result<(Ve
         (caution.bans || caution.passage.section == Section::Contraindications)
             && patient.conditions.iter().any(|disease| caution.about.contains(disease))
     };
+    let is_on_dialysis = |caution: &Caution| patient.dialysis && caution.passage.scope.dialysis;
+    all.sort_by_key(|caution| !is_on_dialysis(caution));
     let is_a_ban = |caution: &Caution| {
-        matches!(caution.kind, FindingKind::Allergy | FindingKind::Contraindication) || may_forbid(caution)
+        matches!(caution.kind, FindingKind::Allergy | FindingKind::Contraindication)
+            || (caution.bans && is_on_dialysis(caution))
+            || may_forbid(caution)
     };
     let (bans, mut cares): (Vec<_>, Vec<_>) = all.into_iter().partition(is_a_ban);
     cares.truncate(MOST_CARES);
@@ -52,6 +57,23 @@ pub fn quote_cautions(draft: &mut Draft, drug: &Drug, cautions: &[Caution]) {
     for Caution { passage, words, .. } in cautions {
         if !draft.shows(passage, words) {
             draft.quote_from(BlockKind::Warning, drug, passage, words);
+        }
+    }
+}
+
+/// Where the dosing section is silent on the kidneys, the pharmacology may speak of this very clearance.
+pub fn quote_for_this_clearance(draft: &mut Draft, drug: &Drug, frame: &Frame) {
+    let Some(clearance) = kidney::with_clearance(&frame.patient).clearance else { return };
+    if drug.section(Section::Dosage).any(|passage| passage.scope.is_renal()) {
+        return;
+    }
+    for passage in drug.section(Section::Pharmacology).filter(|it| it.is_servable() && it.text.contains("ml/phút")) {
+        for words in sentences(&passage.text).into_iter().map(|at| &passage.text[at]) {
+            if Scope::read(words).clearance.is_some_and(|band| band.holds(clearance)) && !draft.shows(passage, words) {
+                // The passage's own label may be for another band.
+                let index = draft.cite(drug, passage);
+                draft.push(BlockKind::Warning, passage.section.title(), format!("{words} [{index}]"), vec![index]);
+            }
         }
     }
 }
@@ -93,6 +115,7 @@ pub fn answer(draft: &mut Draft, search: &Search) -> Result<(), PackError> {
             draft.quote_from(BlockKind::Warning, drug, limit, &limit.text);
         }
     }
+    quote_for_this_clearance(draft, drug, frame);
     let mut hits = on_the_topic(search);
     if bans.is_empty() && cares.is_empty() {
         hits.extend(on_the_patient(search));
@@ -100,7 +123,10 @@ pub fn answer(draft: &mut Draft, search: &Search) -> Result<(), PackError> {
     search.quote(draft, &hits)?;
 
     let subject = [turn::describe(patient), subject(frame)].into_iter().find(|subject| !subject.is_empty());
-    if let Some(subject) = subject.as_ref().filter(|_| draft.citations.len() == before) {
+    let is_silent = draft.evidence.iter().flatten().all(|passage| passage.drug_id() != drug.named.id);
+    if let Some(subject) =
+        subject.as_ref().filter(|_| is_silent || (draft.citations.len() == before && frame.routes.is_empty()))
+    {
         draft.note(say::nothing_for_this_patient(subject));
     }
     let is_general = subject.is_none() && own_sections.is_empty();
@@ -128,7 +154,8 @@ fn quote_own_section(draft: &mut Draft, search: &Search, section: Section) -> Re
         return Ok(());
     }
     let stage = frame.patient.weeks_pregnant().map_or(frame.topic.as_str(), |weeks| say::trimester(weeks));
-    if drug.section(section).map(|passage| passage.text.len()).sum::<usize>() > 700 {
+    let is_led = draft.evidence.iter().flatten().any(|it| it.section == section && it.drug_id() == drug.named.id);
+    if !is_led && drug.section(section).map(|passage| passage.text.len()).sum::<usize>() > 700 {
         let query = Query::new(stage);
         let search = Search { query: &query, ..*search };
         search
@@ -161,7 +188,8 @@ fn on_the_topic(search: &Search) -> Vec<Hit> {
     let search = Search { query: &query, ..*search };
     let hits = search.best_where(&likely, is_wanted);
     // "Có ảnh hưởng đến thận không" is worded as leave, but asks about an effect.
-    let is_an_effect = hits.is_empty() && !is_a_route && search.frame.patient.conditions.is_empty();
+    let is_an_effect =
+        hits.is_empty() && !is_a_route && search.frame.patient.conditions.is_empty() && !search.frame.patient.dialysis;
     if is_an_effect {
         search.best_where(&[Section::AdverseEffects], |hit| hit.passage.section != Section::Dosage)
     } else {

@@ -1,6 +1,6 @@
 //! Carries out a routed task in the book's own words.
 
-use super::{Draft, Question, lookup, symptom, typed_dose, urgent};
+use super::{Draft, Question, giving, lookup, symptom, typed_dose, urgent};
 use crate::clinical::review::ReviewError;
 use crate::clinical::{pairs, review};
 use crate::formulary::{DrugRef, Formulary, PackError};
@@ -62,8 +62,8 @@ pub fn carry_out(task: Task, sources: Sources, message: &str, frame: &Frame) -> 
         Task::Urgent => return urgent::answer(sources.formulary, frame),
         Task::Review => reviewed(sources.formulary, message, frame)?,
         Task::Symptom => symptom::answer(sources, frame)?,
-        Task::Pairs => paired(sources, frame)?,
-        Task::Lookup => looked_up(sources, frame)?,
+        Task::Pairs => paired(sources, message, frame)?,
+        Task::Lookup => looked_up(sources, message, frame)?,
     };
     let draft = &mut answered.draft;
     let is_computed = draft.calculations.iter().any(|sum| sum.kind != CalculationKind::Clearance);
@@ -94,12 +94,15 @@ fn reviewed(formulary: &Formulary, message: &str, frame: &Frame) -> Result<Answe
     }
 }
 
-fn looked_up(sources: Sources, frame: &Frame) -> Result<Answered, PackError> {
+fn looked_up(sources: Sources, message: &str, frame: &Frame) -> Result<Answered, PackError> {
     let mut draft = Draft::default();
+    giving::open(&mut draft, sources.formulary, message, frame)?;
+    let opening = (!draft.citations.is_empty()).then(|| draft.clone());
     typed_dose::warn_in_passing(&mut draft, sources.formulary, frame)?;
-    let reason = match lookup::answer(&mut draft, sources, &frame.drugs, frame)? {
-        Ok(reason) => reason,
-        Err(question) => return Ok(asked_beside_unknown_drugs(question, frame)),
+    let reason = match (lookup::answer(&mut draft, sources, &frame.drugs, frame)?, opening) {
+        (Ok(Reason::EvidenceInsufficient | Reason::SectionNotInMonograph), Some(_)) => Reason::Quoted,
+        (Ok(reason), _) => reason,
+        (Err(question), opening) => return Ok(asked_after(opening, question, frame)),
     };
     report_unknown_drugs(&mut draft, frame);
     let mut answered = Answered::new(reason, frame, draft);
@@ -107,6 +110,19 @@ fn looked_up(sources: Sources, frame: &Frame) -> Result<Answered, PackError> {
         answered.turn_type = TurnType::DrugOverview;
     }
     Ok(answered)
+}
+
+/// A ban on the route waits for no question back.
+fn asked_after(opening: Option<Draft>, question: Question, frame: &Frame) -> Answered {
+    let mut answered = asked_beside_unknown_drugs(question, frame);
+    let warnings = opening.iter().flat_map(|draft| &draft.blocks).filter(|block| block.kind == BlockKind::Warning);
+    let lines = warnings.flat_map(|block| block.text.lines()).filter_map(|line| line.rsplit_once(" ["));
+    let said: Vec<_> = lines.map(|(words, _)| words).collect();
+    if !said.is_empty() {
+        answered.draft.note(wording::lookup::the_book_warns(&said.join(" ")));
+        answered.draft.blocks.rotate_right(1);
+    }
+    answered
 }
 
 fn asked_beside_unknown_drugs(question: Question, frame: &Frame) -> Answered {
@@ -128,12 +144,14 @@ pub(super) fn report_unknown_drugs(draft: &mut Draft, frame: &Frame) {
 }
 
 /// The pairs, and whatever else is asked of the drugs that the patient does not take yet.
-fn paired(sources: Sources, frame: &Frame) -> Result<Answered, PackError> {
+fn paired(sources: Sources, message: &str, frame: &Frame) -> Result<Answered, PackError> {
     let mut rest = frame.clone();
     rest.sections.retain(|section| !matches!(section, Section::Interactions | Section::Incompatibilities));
     let is_new = |drug: &&DrugRef| !frame.taken.contains(&drug.id);
     let asked: Vec<_> = frame.drugs.iter().filter(is_new).cloned().collect();
     let mut draft = Draft::default();
+    giving::open(&mut draft, sources.formulary, message, frame)?;
+    let opening = Some(draft.clone());
     typed_dose::warn_in_passing(&mut draft, sources.formulary, frame)?;
     let mut reason = pairs::answer(&mut draft, sources.formulary, frame)?;
     if !rest.sections.is_empty() {
@@ -142,7 +160,7 @@ fn paired(sources: Sources, frame: &Frame) -> Result<Answered, PackError> {
         match lookup::answer(&mut draft, sources, if all_taken { &frame.drugs } else { &asked }, &rest)? {
             Ok(Reason::Quoted) => reason = Reason::Quoted,
             Ok(_) => {}
-            Err(question) => return Ok(asked_beside_unknown_drugs(question, frame)),
+            Err(question) => return Ok(asked_after(opening, question, frame)),
         }
     } else if frame.patient.is(Population::Pregnant) || frame.patient.is(Population::Breastfeeding) {
         let each = Frame { suitability: true, topic: String::new(), ..rest };

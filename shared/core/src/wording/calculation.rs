@@ -18,7 +18,11 @@ pub const WITHIN_ADULT_DOSE: &str = "Sách dặn không vượt liều người 
 pub const NOT_ADJUSTED: &str =
     "Đây là liều khi thận bình thường, CHƯA chỉnh theo chức năng thận của người bệnh: xem phần suy thận.";
 pub const ABOVE_ANOTHER_MAXIMUM: &str = "Lưu ý: kết quả trên vượt một mức tối đa khác trong chuyên luận";
-pub const ABOVE_ADULT_MAXIMUM: &str = "Lưu ý: kết quả trên vượt liều cao nhất trong ngày của người lớn";
+pub const ABOVE_ADULT_MAXIMUM: &str = "Lưu ý: kết quả trên vượt liều sách ghi cho người lớn";
+pub const CUT_TO_THE_ADULTS: &str = "Kết quả đã được giới hạn theo liều của người lớn";
+pub const CUT_TO_THIS_AGE: &str = "Kết quả đã được giới hạn theo mức tối đa cho lứa tuổi này";
+pub const QUOTED_ABOVE: &str = "Xem đoạn đã trích ở trên.";
+pub const ALSO_ABOVE: &str = "Kết quả này cũng vượt mức đã lưu ý ở trên.";
 pub const NOT_COMPUTED: &str =
     "Có liều theo cân nặng ở trên không đọc được chắc chắn, nên chỉ trích dẫn mà không tính.";
 pub const BY_GESTATION: &str = "Sách chia liều trẻ sơ sinh theo tuổi thai: hãy chọn đúng dòng theo tuổi thai của trẻ.";

@@ -131,3 +131,5 @@ pub const NO_RENAL_BAND: &str = "Độ thanh thải này không thuộc khoảng
 pub fn also_covers(cases: &[&str]) -> String {
     format!("Mục liều còn có hướng dẫn riêng cho: {}.", cases.join("; "))
 }
+
+pub const NAME_THE_DISEASE: &str = "Liều riêng của từng bệnh chỉ được tính khi bạn nêu tên bệnh đó.";

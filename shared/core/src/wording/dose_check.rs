@@ -137,3 +137,11 @@ pub fn far_above_the_start(prescribed: &str, start: &str) -> String {
         "{prescribed}, cao hơn nhiều so với liều khởi đầu mà sách nêu riêng cho người bệnh này ({start}). Hãy xác nhận liều đã được tăng dần."
     )
 }
+
+pub fn is_for(use_named: &str) -> String {
+    format!(" Mức này sách ghi cho “{use_named}”.")
+}
+
+pub fn lower_for(use_named: &str, limit: &str) -> String {
+    format!(" Với “{use_named}”, mức tối đa là {limit}.")
+}

@@ -4,7 +4,7 @@ use rust_decimal::Decimal;
 
 use crate::formulary::{DrugRef, HospitalNotice};
 use crate::reply::QuickReply;
-use crate::vocabulary::Section;
+use crate::vocabulary::{Route, Section};
 
 pub const EMERGENCY: &str = "Cần cấp cứu ngay: gọi 115 nếu đang ở ngoài bệnh viện, hoặc báo kíp cấp cứu. Phác đồ hiện hành \
     được ưu tiên hơn ấn bản này.";
@@ -115,4 +115,25 @@ pub fn before_any_dose(about: &str) -> String {
         "Chống chỉ định trên có thể áp dụng cho người bệnh này ({about}). Hãy xét điều đó trước: sách có nêu liều không có \
          nghĩa là người bệnh này dùng được thuốc."
     )
+}
+
+pub const ON_THIS_ROUTE: &str = "Điều sách cấm hoặc khuyên tránh ở đường dùng này";
+
+pub fn mixed_with(fluid: &str) -> String {
+    format!("Pha hoặc dùng chung với {fluid}")
+}
+
+pub fn fluid_not_named(fluid: &str) -> String {
+    format!("Các mục về pha chế, tương kỵ và bảo quản không nêu tên {fluid}. Điều đó không có nghĩa là pha được.")
+}
+
+pub fn fluid_for_other_routes(fluid: &str, given: &[Route], asked: &[Route]) -> String {
+    let [given, asked] = [given, asked].map(|all| all.iter().map(|it| it.title()).collect::<Vec<_>>().join(", "));
+    format!(
+        "Sách chỉ nêu {fluid} cho đường {given}, không nêu cho đường {asked}. Đừng dùng cách pha của đường này cho đường khác."
+    )
+}
+
+pub fn the_book_warns(words: &str) -> String {
+    format!("Trước hết, chuyên luận ghi: “{words}”")
 }

@@ -215,3 +215,5 @@ pub fn patient(patient: &Patient) -> String {
         false => format!("Người bệnh: {}.", facts.join(", ")),
     }
 }
+
+pub const ON_THE_ROUTE: &str = "sách có điều cấm hoặc khuyên tránh ở đường dùng ghi trong đơn.";

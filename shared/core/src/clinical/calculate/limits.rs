@@ -2,15 +2,13 @@
 
 use std::sync::Arc;
 
-use rust_decimal::Decimal;
-
 use super::{Part, Sum, body, routes_of, rules_for};
 use crate::answer::Draft;
 use crate::clinical::rule::{Kind, Over, Reach, Rule, Stage};
 use crate::formulary::{Drug, Passage};
 use crate::patient::Patient;
-use crate::reply::BlockKind;
-use crate::vocabulary::{Population, Section};
+use crate::reply::{Block, BlockKind};
+use crate::vocabulary::Section;
 use crate::wording::calculation as words;
 
 pub(super) fn warn(draft: &mut Draft, drug: &Drug, passage: &Passage, rule: &Rule, sums: &[Sum], patient: &Patient) {
@@ -30,43 +28,24 @@ pub(super) fn warn(draft: &mut Draft, drug: &Drug, passage: &Passage, rule: &Rul
             say(draft, drug, other, words::ABOVE_ANOTHER_MAXIMUM);
         }
     }
-    if patient.is(Population::Child)
-        && let Some((most, source)) = adult_maximum(drug, rule, passage, patient)
-        && highest(Over::DAY).is_some_and(|sum| sum > most)
-    {
-        say(draft, drug, source, words::ABOVE_ADULT_MAXIMUM);
-    }
 }
 
-/// The highest fixed daily amount for an adult by this route, if the book states a maximum at all.
-fn adult_maximum<'a>(
-    drug: &'a Drug,
-    rule: &Rule,
-    own: &Passage,
-    child: &Patient,
-) -> Option<(Decimal, &'a Arc<Passage>)> {
-    let adult = Patient { named: [Population::Adult].into(), ..Patient::default() };
-    let (mut highest, mut is_stated) = (None, false);
-    for passage in drug.section(Section::Dosage) {
-        for other in rules_for(passage, &adult, routes_of(rule, own)) {
-            let caps = other.caps.iter().filter(|cap| cap.from.is_none()).map(|cap| (&cap.amount, true));
-            for (amount, is_limit) in caps.chain([(&other.amount, other.kind != Kind::Dose)]) {
-                let is_fixed = amount.over == Over::DAY && amount.body.is_none();
-                let Some(value) = body::sized(amount, rule.amount.unit, child).filter(|_| is_fixed) else { continue };
-                is_stated |= is_limit;
-                if highest.is_none_or(|(most, _)| value.high > most) {
-                    highest = Some((value.high, passage));
-                }
+/// A source is quoted once; a later sum that passes it only points back.
+pub(super) fn say(draft: &mut Draft, drug: &Drug, source: &Arc<Passage>, title: &str) {
+    let is_quoted = draft.shows(source, &source.text);
+    let index = draft.cite(drug, source);
+    let is_said = |block: &Block| block.title == title && block.citations == [index];
+    if !draft.blocks.iter().any(is_said) {
+        let text = if is_quoted { words::QUOTED_ABOVE } else { &source.text };
+        draft.push(BlockKind::Warning, title, words::cited(text, index, None), vec![index]);
+    } else if title != words::CUT_TO_THE_ADULTS && title != words::CUT_TO_THIS_AGE {
+        let sums = draft.blocks.iter().rposition(|block| block.kind == BlockKind::Calculation);
+        if let Some(place) = sums.filter(|place| !draft.blocks[*place..].iter().any(is_said)) {
+            let (block, line) = (&mut draft.blocks[place], words::cited(words::ALSO_ABOVE, index, None));
+            if !block.text.contains(&line) {
+                block.text.extend(["\n", &line]);
+                block.citations.extend((!block.citations.contains(&index)).then_some(index));
             }
         }
-    }
-    highest.filter(|_| is_stated)
-}
-
-fn say(draft: &mut Draft, drug: &Drug, source: &Arc<Passage>, title: &str) {
-    let index = draft.cite(drug, source);
-    let is_said = |block: &crate::reply::Block| block.title == title && block.citations == [index];
-    if !draft.blocks.last().is_some_and(is_said) {
-        draft.push(BlockKind::Warning, title, words::cited(&source.text, index, None), vec![index]);
     }
 }

@@ -1,11 +1,13 @@
 //! Sums for one patient, in decimals and with their working.
 //!
-//! `sum` does the arithmetic of one rule, `product` turns it into ml or tablets, `limits` warns of the maxima that
-//! did not cut it, `remarks` says what was left out, and `check` holds a prescription against the same rules.
+//! `sum` does the arithmetic of one rule, `product` turns it into ml or tablets, `outer` finds the fixed maxima
+//! that bound a heavy patient, `limits` warns of those that did not cut it,
+//! `remarks` says what was left out, and `check` holds a prescription against the same rules.
 
 mod body;
 mod check;
 mod limits;
+mod outer;
 mod product;
 mod remarks;
 mod sum;
@@ -23,7 +25,7 @@ pub use sum::{Outcome, Part, Sum, compute, rounded};
 use super::kidney;
 use super::rule::{Kind, Over, Reach, Rule};
 use crate::answer::Draft;
-use crate::clinical::dose::is_for_another_dialysis;
+use crate::clinical::dose::{Topic, is_for_another_dialysis};
 use crate::formulary::scope::Fit;
 use crate::formulary::{Drug, Passage, Scope};
 use crate::patient::Patient;
@@ -70,8 +72,24 @@ pub fn show(draft: &mut Draft, drug: &Drug, passage: &Arc<Passage>, frame: &Fram
     let patient = kidney::with_clearance(&frame.patient);
     let (mut lines, mut notes, mut computed) = (Vec::<Line>::new(), Vec::new(), Vec::new());
     let is_shown = |rule: &&Rule| !matches!(rule.kind, Kind::Maximum(Reach::Linked | Reach::Conditional));
+    let (topic, mut bounds) = (std::cell::LazyCell::new(|| Topic::new(drug, &frame.topic)), Vec::new());
     for rule in rules_for(passage, &patient, &frame.routes).filter(is_shown) {
-        let sums = match compute(rule, &patient) {
+        let mut outcome = compute(rule, &patient);
+        if let Outcome::Sums(sums) = &outcome
+            && rule.amount.body.is_some()
+        {
+            let mut passed = outer::Outer { drug, passage, rule, patient: &patient, topic: &topic }.bounds();
+            passed.retain(|bound| bound.is_passed_by(sums));
+            let mut bounded = rule.clone();
+            bounded.caps.extend(passed.iter().filter(|bound| bound.cuts).map(outer::Bound::cap));
+            outcome = compute(&bounded, &patient);
+            if let Outcome::Sums(sums) = &outcome {
+                let is_used = |id: &String| sums.iter().any(|sum| sum.cap_from.as_ref() == Some(id));
+                passed.retain(|bound| if bound.cuts { is_used(&bound.source.id) } else { bound.is_passed_by(sums) });
+                bounds.extend(passed.iter().map(|bound| (Arc::clone(bound.source), bound.cuts, bound.is_adults)));
+            }
+        }
+        let sums = match outcome {
             Outcome::Sums(sums) => sums,
             Outcome::UnsureMaximum => {
                 notes.push(words::UNSURE_MAXIMUM.to_owned());
@@ -108,6 +126,14 @@ pub fn show(draft: &mut Draft, drug: &Drug, passage: &Arc<Passage>, frame: &Fram
     }
     notes.dedup();
     push(draft, drug, passage, lines, notes);
+    for (source, cuts, is_adults) in bounds {
+        let title = match (cuts, is_adults) {
+            (true, true) => words::CUT_TO_THE_ADULTS,
+            (true, false) => words::CUT_TO_THIS_AGE,
+            (false, _) => words::ABOVE_ADULT_MAXIMUM,
+        };
+        limits::say(draft, drug, &source, title);
+    }
     for (rule, sums) in computed.iter().filter(|(rule, _)| rule.amount.body.is_some()) {
         limits::warn(draft, drug, passage, rule, sums, &patient);
     }

@@ -99,7 +99,9 @@ impl<'a> Worker<'a> {
         }
         let mut sums = match amount.over {
             _ if matches!(kind, Kind::Maximum(_)) => {
-                vec![self.sum(Part::Most, amount.over, Schedule::Unstated, figure)]
+                let holds = |over| over == amount.over || (over == Over::DAY && amount.over == Over::Dose);
+                let same = |limit: &Limit| holds(limit.cap.amount.over).then(|| (limit.value, String::new()));
+                vec![self.sum(Part::Most, amount.over, Schedule::Unstated, self.cut(figure, amount.over, same))]
             }
             Over::Dose => self.add_up(figure)?,
             over => self.divide(figure, over)?,

@@ -78,8 +78,10 @@ fn the_adults_dose_caps_a_childs_where_the_book_says_so() {
 }
 
 #[test]
-fn a_maximum_that_is_not_the_rules_own_warns_and_does_not_cut() {
+fn the_adults_maximum_cuts_a_childs_sum_and_the_adults_dose_only_warns() {
     let dosing = "Người lớn: Tối đa 1 g/ngày.\nTrẻ em: 30 mg/kg/ngày.";
+    assert_eq!(sums(dosing, &aged(14, 50)), "1000 mg/day!");
+    let dosing = "Người lớn: 1 g/ngày.\nTrẻ em: 30 mg/kg/ngày.";
     assert_eq!(sums(dosing, &aged(14, 50)), "1500 mg/day");
     assert!(text(dosing, &aged(14, 50)).contains(words::ABOVE_ADULT_MAXIMUM));
 }

@@ -73,7 +73,13 @@ pub fn write(draft: &mut Draft, drug: &Drug, frame: &Frame, selection: &Selectio
         page.draft.note(wording::UNADJUSTED_FOLLOWS);
     }
     for (place, rule) in selection.rules.iter().enumerate() {
+        page.sums = !selection.is_doubtful && !is_for_an_unasked_disease(rule, selection, frame);
         page.rule(rule, selection.rules.get(place + 1).copied());
+    }
+    page.sums = !selection.is_doubtful;
+    let is_left = |rule: &&Arc<Passage>| is_by_body(rule) && is_for_an_unasked_disease(rule, selection, frame);
+    if page.sums && frame.patient.weight_kg.is_some() && selection.rules.iter().any(is_left) {
+        page.draft.note(wording::NAME_THE_DISEASE);
     }
     if !selection.borrowed.is_empty() {
         page.draft.note(wording::ADULT_RULE_FOLLOWS);
@@ -108,6 +114,25 @@ fn kind_of(passage: &Passage) -> BlockKind {
 
 fn is_by_body(passage: &Passage) -> bool {
     passage.rules.iter().any(|rule| rule.amount.body.is_some())
+}
+
+/// Beside a general rule by body size, a disease's own dose is computed only when the question names the disease.
+fn is_for_an_unasked_disease(rule: &Passage, selection: &Selection, frame: &Frame) -> bool {
+    let Some(disease) = rule.scope.indications.last().filter(|_| !selection.by_topic) else { return false };
+    let is_usual = |other: &&&Arc<Passage>| {
+        (other.scope.indications.is_empty() || selection.traits(other).calls_itself_usual())
+            && is_by_body(other)
+            && super::goes_by(other, &rule.scope.routes)
+    };
+    let Some(usual) = selection.rules.iter().find(is_usual) else { return false };
+    // The use that the book lists first is the drug's ordinary one.
+    let first = selection.rules.iter().map(|other| &other.scope.indications).find(|uses| !uses.is_empty());
+    first != Some(&rule.scope.indications)
+        && usual.scope.indications != rule.scope.indications
+        && !super::is_for_the_use(usual, disease)
+        && !usual.scope.indications.last().is_some_and(|own| super::is_for_the_use(rule, own))
+        && super::names_a_disease(disease)
+        && !frame.patient.conditions.iter().any(|own| fold(disease).contains(&fold(own)))
 }
 
 /// It holds only beside a drug that the question does not name.
@@ -146,6 +171,10 @@ struct Page<'a, 'd> {
 impl<'d> Page<'_, 'd> {
     fn quote(&mut self, passage: &Arc<Passage>) {
         self.rest.retain(|other| !Arc::ptr_eq(other, passage));
+        let is_quoted = passage.is_servable() && self.draft.shows(passage, &passage.text);
+        if is_quoted && !is_by_body(passage) && (self.frame.strength.is_none() || passage.rules.is_empty()) {
+            return;
+        }
         self.draft.quote(kind_of(passage), self.drug, passage);
         if self.sums {
             let first = self.draft.blocks.len();

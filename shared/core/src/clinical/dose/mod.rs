@@ -10,6 +10,7 @@ mod doubt;
 mod gate;
 mod gestation;
 mod layout;
+mod maintenance;
 mod regimen;
 mod selection;
 #[cfg(test)]
@@ -25,6 +26,7 @@ pub use dialysis::is_for_another_dialysis;
 pub use regimen::ask_once_a_day;
 use selection::{Selection, has, is_general};
 pub use topic::names_a_disease;
+pub(super) use topic::{Topic, is_for_the_use};
 pub(super) use wants::Traits;
 
 use super::{calculate, kidney};

@@ -85,6 +85,7 @@ impl<'d> Selection<'d> {
         let count = fitting.len();
         fitting.retain(|passage| !is_for_another_dialysis(passage, patient));
         let lacks_own_dialysis = fitting.len() < count && !fitting.iter().any(|passage| passage.scope.dialysis);
+        super::maintenance::leave_loading(drug, frame, &mut fitting);
         let (weeks, words) = gestation::read(&frame.topic, patient);
         let is_in_a_band = weeks.map(|weeks| gestation::keep_own_bands(&mut fitting, weeks));
         let topic = Topic::new(drug, &words);

@@ -245,3 +245,12 @@ fn lists_site(label: &str, site: &str) -> bool {
     tokens.first().is_some_and(|first| first.is("nhiem"))
         && (1..tokens.len()).any(|at| tokens[at].is(site) && is_item(at))
 }
+
+/// The passage names the use that `label` heads: "đau hoặc sốt" for "Giảm đau và hạ sốt".
+pub fn is_for_the_use(passage: &Passage, label: &str) -> bool {
+    const EMPTY: [&str; 11] = ["doi", "voi", "giam", "ha", "va", "hoac", "dieu", "tri", "o", "tre", "em"];
+    let own: Vec<_> = texts(passage).flat_map(|text| tokenize(text)).collect();
+    let mut words = tokenize(label);
+    words.retain(|word| word.is_word() && !word.is_any(&EMPTY));
+    !words.is_empty() && words.iter().all(|word| own.iter().any(|other| other.folded == word.folded))
+}

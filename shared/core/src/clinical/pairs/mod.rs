@@ -29,6 +29,8 @@ pub(super) struct Checked<'a> {
     evidence: Vec<(usize, Evidence)>,
     /// Places in the official list.
     rows: Vec<usize>,
+    /// On mixing, the monograph's own rule outranks the list's advice.
+    is_mixed: bool,
 }
 
 /// Answers for every pair among the frame's drugs, known or not.
@@ -44,7 +46,9 @@ pub fn answer(draft: &mut Draft, formulary: &Formulary, frame: &Frame) -> Result
             draft.note(words::same_class(&a.name, &b.name, class.title()));
         }
     }
-    show(draft, formulary, &check(formulary, &parties)?)?;
+    let mut checked = check(formulary, &parties)?;
+    checked.iter_mut().for_each(|pair| pair.is_mixed = frame.sections.contains(&Section::Incompatibilities));
+    show(draft, formulary, &checked)?;
     for party in &parties {
         let status = match (&party.drug, has_section(party)) {
             (None, _) => LookupStatus::UnknownDrug,
@@ -96,7 +100,7 @@ pub(super) fn check<'a>(formulary: &Formulary, parties: &'a [Party]) -> Result<V
                 found.passage.section != Section::Interactions,
             )
         });
-        checked.push(Checked { parties: pair, evidence, rows: index.rows(&cells[a], &cells[b]) });
+        checked.push(Checked { parties: pair, evidence, rows: index.rows(&cells[a], &cells[b]), is_mixed: false });
     }
     checked.sort_by_key(|pair| (!pair.is_advised_against(), pair.status() != PairStatus::Mentioned));
     Ok(checked)

@@ -84,13 +84,17 @@ fn quote(draft: &mut Draft, list: Option<&OfficialList>, pair: &Checked) -> Vec<
         return citations;
     }
     draft.heading(words::pair(&pair.parties[0].name, &pair.parties[1].name));
-    if let Some(list) = list {
+    if let Some(list) = list.filter(|_| !pair.is_mixed) {
         citations.extend(pair.rows.iter().map(|&place| quote_row(draft, list, place)));
     }
     let mut last_heading = String::new();
     for (side, found) in &pair.evidence {
         let (host, other) = (pair.parties[*side], &pair.parties[1 - side].name);
         let Some(drug) = &host.drug else { continue };
+        if pair.is_mixed && draft.shows(&found.passage, &found.words) {
+            citations.push(draft.cite(drug, &found.passage));
+            continue;
+        }
         let how = match &found.via {
             _ if pair.parties[1 - side].class.is_some() => Some(words::some_of_a_class(other)),
             Via::Name => None,
@@ -105,6 +109,9 @@ fn quote(draft: &mut Draft, list: Option<&OfficialList>, pair: &Checked) -> Vec<
         }
         let kind = if found.forbids { BlockKind::Warning } else { BlockKind::Quote };
         citations.extend(draft.quote_part(kind, drug, &found.passage, &found.words));
+    }
+    if let Some(list) = list.filter(|_| pair.is_mixed) {
+        citations.extend(pair.rows.iter().map(|&place| quote_row(draft, list, place)));
     }
     citations
 }

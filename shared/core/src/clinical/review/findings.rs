@@ -6,12 +6,14 @@ use rust_decimal::prelude::ToPrimitive;
 
 use super::item::Item;
 use super::total::{self, Share};
+use crate::answer::giving::route_bans;
 use crate::clinical::calculate::check_dose;
 use crate::clinical::cautions::{self, Allergen, Caution};
 use crate::clinical::pairs::{Party, each_two};
 use crate::formulary::{Drug, Formulary, PackError, Passage};
 use crate::patient::Patient;
 use crate::reply::{Calculation, CalculationKind, FindingKind, Per};
+use crate::understand::Frame;
 use crate::vocabulary::{Population, Route, Section};
 use crate::wording::dose_check::NOT_A_MAXIMUM;
 use crate::wording::review as words;
@@ -188,6 +190,7 @@ pub fn for_patient<'a>(
         }
     }
     let mut found: Vec<_> = found.into_iter().map(|(_, found)| found).collect();
+    found.splice(0..0, against_the_route(party, drug, routes, patient));
     for (population, section, kind) in [
         (Population::Pregnant, Section::Pregnancy, FindingKind::Pregnancy),
         (Population::Breastfeeding, Section::Breastfeeding, FindingKind::Breastfeeding),
@@ -197,6 +200,31 @@ pub fn for_patient<'a>(
         }
     }
     Ok(found)
+}
+
+/// A ban on one preparation or one kind of patient only asks for care, since the line does not say which is meant.
+fn against_the_route<'a>(
+    party: &'a Party,
+    drug: &'a Drug,
+    mut routes: Vec<Route>,
+    patient: &Patient,
+) -> Vec<Found<'a>> {
+    const NARROWING: [&str; 5] = ["dung dịch", "chưa", "dạng", "người", "trẻ"];
+    routes.sort();
+    routes.dedup();
+    let is_one_route = routes.len() == 1;
+    let frame = Frame { routes, patient: patient.clone(), sections: vec![Section::Dosage], ..Frame::default() };
+    let found = |(passage, at): (&Arc<Passage>, std::ops::Range<usize>)| {
+        let quoted = passage.text[at].to_owned();
+        let is_outright = is_one_route && !NARROWING.iter().any(|words| quoted.contains(words));
+        Found {
+            kind: if is_outright { FindingKind::Contraindication } else { FindingKind::Precaution },
+            parties: vec![party],
+            text: words::about(&party.name, words::ON_THE_ROUTE),
+            sources: vec![(drug, Arc::clone(passage), Some(quoted))],
+        }
+    };
+    route_bans(drug, &frame).into_iter().map(found).collect()
 }
 
 fn is_labelled_with_a_route(passage: &Passage) -> bool {

@@ -56,7 +56,9 @@ impl Reader<'_> {
 
     pub fn maximum(&self, cap: &Quantity, clause: &Clause, names_who: bool) -> Rule {
         let has = |cue| self.sentence.has(clause.places.iter().copied(), cue);
-        let conditional = has(Cue::Hearsay) || has(Cue::With) || (has(Cue::Condition) && !names_who);
+        let mut after = self.sentence.tokens.get(cap.at.end..).unwrap_or_default().windows(3).take(2);
+        let names_a_use = after.any(|words| words[0].is("de") && words[1].is("dieu") && words[2].is("tri"));
+        let conditional = names_a_use || has(Cue::Hearsay) || has(Cue::With) || (has(Cue::Condition) && !names_who);
         let kind = Kind::Maximum(if conditional { Reach::Conditional } else { Reach::Free });
         let over = self.stated_over(cap).or(self.labelled.map(Over::Period));
         let doubt = (!self.is_own_cap(cap)).then_some(Doubt::Mention);

@@ -7,6 +7,7 @@ use rust_decimal::Decimal;
 use super::ceiling::Ceiling;
 use super::{DoseCheck, FAR_ABOVE, FAR_ABOVE_THE_START, Prescribed, weekly};
 use crate::clinical::calculate::{by_route, routes_of, rules_for};
+use crate::clinical::dose::is_for_the_use;
 use crate::clinical::rule::{Kind, Over, Reach, Rule, Stage};
 use crate::formulary::scope::Fit;
 use crate::formulary::{Drug, Passage, Scope};
@@ -47,6 +48,10 @@ impl<'a> Stated<'a> {
     /// The words that the rule was read from.
     pub fn tokens(&self) -> Vec<Token<'_>> {
         tokenize(self.passage.text.get(self.rule.words.clone()).unwrap_or_default())
+    }
+
+    fn use_named(&self) -> Option<&'a str> {
+        self.passage.scope.indications.last().map(String::as_str)
     }
 
     fn scopes(&self) -> impl Iterator<Item = &Scope> {
@@ -186,7 +191,22 @@ impl<'a> Case<'a> {
             None => (words::above_highest(&said, &highest.working), highest),
         };
         let kind = if has_maximum || is_far { FindingKind::AboveMaximum } else { FindingKind::DoseNotChecked };
-        Some(DoseCheck { kind, text, passages: named.passages(self.drug) })
+        let (mut text, mut passages) = (text, named.passages(self.drug));
+        if let Some(own) = named.stated.use_named() {
+            text.push_str(&words::is_for(own));
+            // The highest maximum may be a rare disease's, so the first use's is named too.
+            let is_ordinary = |it: &&Ceiling| {
+                let is_first = |label| label != own && is_for_the_use(ceilings[0].stated.passage, label);
+                it.is_stated && it.value < named.value && it.stated.use_named().is_some_and(is_first)
+            };
+            let ordinary = ceilings.iter().filter(is_ordinary);
+            let lower = ordinary.max_by_key(|it| (it.stated.passage.scope.has_body_band(), it.value));
+            if let Some((other, lower)) = lower.and_then(|it| Some((it.stated.use_named()?, it))) {
+                text.push_str(&words::lower_for(other, &lower.working));
+                passages.extend(lower.passages(self.drug));
+            }
+        }
+        Some(DoseCheck { kind, text, passages })
     }
 
     /// Above the maximum of the regimen that the book gives first, and within that of some other disease.
@@ -198,7 +218,9 @@ impl<'a> Case<'a> {
         let most = if limit.by_count { limit.value.checked_mul(ROUNDING)? } else { limit.value };
         (limit.is_stated && amount > most && !all.iter().any(allows)).then(|| DoseCheck {
             kind: FindingKind::AboveMaximum,
-            text: words::above_maximum(said, &limit.working) + &words::but_higher_elsewhere(&highest.working),
+            text: words::above_maximum(said, &limit.working)
+                + &limit.stated.use_named().map(words::is_for).unwrap_or_default()
+                + &words::but_higher_elsewhere(&highest.working),
             passages: [limit.passages(self.drug), highest.passages(self.drug)].concat(),
         })
     }
