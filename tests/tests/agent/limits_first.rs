@@ -47,3 +47,13 @@ fn a_reply_neither_repeats_itself_nor_doses_what_was_not_asked() {
     assert_eq!(text(&of_the_book("bầu 32 tuần uống ibuprofen được không")).matches("chỉ định tuyệt đối").count(), 1);
     check(&of_the_book("liều digoxin duy trì cụ ông 80 tuổi suy tim"), &["125 microgam"], &["tấn công"]);
 }
+
+#[test]
+#[ignore = "needs DUOCTHU_SAMPLES"]
+fn words_that_only_look_like_a_ban_on_a_route_open_nothing() {
+    for message in
+        ["amoxicilin uống được không", "warfarin tiêm tĩnh mạch được không", "liều digoxin tĩnh mạch người lớn"]
+    {
+        check(&of_the_book(message), &[], &["ở đường dùng này"]);
+    }
+}
