@@ -56,13 +56,26 @@ const LINE: &str = "Ampicilin 500mg 1v x 3";
 
 #[test]
 fn words_about_the_patient_that_were_not_used_are_named() {
-    for words in ["trễ kinh 2 tháng", "kali 2,8", "ghép thận", "dị ứng hải sản", "dị ứng Qwertex"] {
+    for words in ["vừa đi du lịch về", "ghép thận", "dị ứng hải sản", "dị ứng Qwertex"] {
         assert!(gaps(LINE, &format!("nữ 30 tuổi, {words}")).contains(words), "{words}");
         assert!(gaps(&format!("BN nữ 30 tuổi, {words}\n{LINE}"), "").contains(words), "{words} in a header");
     }
     assert!(gaps(&format!("Năm sinh: 2199\n{LINE}"), "").contains("2199"));
     assert!(gaps(&format!("{LINE}, loét dạ dày"), "").contains("loét dạ dày"));
     assert!(gaps("Qwertex 1v x 2", "dị ứng penicillin").contains("Qwertex"));
+}
+
+#[test]
+fn a_missed_period_is_an_assumed_pregnancy_and_its_length_is_no_age() {
+    for patient in ["nữ 30 tuổi, trễ kinh 2 tháng", "trễ kinh 2 tháng", "2 tháng trễ kinh", "bn 2 tháng chưa thấy kinh"]
+    {
+        for review in [reviewed(LINE, patient), reviewed(&format!("Bệnh nhân: {patient}\n{LINE}"), "")] {
+            let said: String = review.notices.iter().map(|notice| notice.text.as_str()).collect();
+            assert!(said.contains("kinh”, người bệnh được xét như có thai"), "{patient}: {said}");
+            assert!(!said.contains("tháng tuổi") && !said.contains("Người bệnh: 2 tháng"), "{patient}: {said}");
+        }
+    }
+    assert!(!gaps(LINE, "nữ 30 tuổi, có thai").contains("xét như"));
 }
 
 #[test]

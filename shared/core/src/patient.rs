@@ -20,8 +20,14 @@ pub const GESTATION_WEEKS: RangeInclusive<u32> = 22..=45;
 const NEWBORN_DAYS: u32 = 28;
 const ADULT_MONTHS: u32 = 18 * 12;
 const ELDERLY_MONTHS: u32 = 65 * 12;
-/// In ml/phút.
-const IMPAIRED_CLEARANCE: u32 = 60;
+/// In ml/phút. Few monographs change a dose above it.
+pub const IMPAIRED_CLEARANCE: u32 = 60;
+/// Someone of no stated age who weighs less is not taken for an adult.
+pub const LIGHTEST_ADULT_KG: u32 = 40;
+/// An age or a weight under these is the baby's, in a turn that tells of both.
+pub const YOUNGEST_MOTHER_MONTHS: u32 = 12 * 12;
+pub const LIGHTEST_MOTHER_KG: u32 = 30;
+pub const HEAVIEST_NEWBORN_KG: u32 = 7;
 const HEAVIEST_KG: u32 = 350;
 /// Up to each age in months, the lightest and the heaviest in kg. They are wide: they catch slips, not outliers.
 const WEIGHTS: [(u32, u32, u32); 11] = [

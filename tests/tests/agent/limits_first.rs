@@ -18,6 +18,10 @@ fn a_heavy_childs_sums_stay_within_the_fixed_maxima() {
         assert!(highest > 0.0 && highest <= most, "{message}: {highest}");
     }
     check(&of_the_book("bé 11 tuổi 70kg liều amoxicilin viêm tai giữa"), &["vượt liều sách ghi cho người lớn"], &[]);
+    for message in ["bé 15 tuổi 90kg liều prednisolon", "bé 12 tuổi 90kg liều prednisolon hen"] {
+        check(&of_the_book(message), &["vượt liều sách ghi cho người lớn", "5 - 60 mg/ngày"], &[]);
+    }
+    check(&of_the_book("bé 5 tuổi 18kg liều prednisolon hen"), &[], &["vượt liều sách ghi cho người lớn"]);
 }
 
 #[test]

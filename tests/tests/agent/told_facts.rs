@@ -71,11 +71,12 @@ fn measured_signs_are_conditions() {
 #[test]
 fn one_more_dose_is_no_pair() {
     for turns in [
-        &["bé 5 tuổi 18kg uống paracetamol lúc 2h, giờ 4h vẫn sốt 39, cho thêm 1 gói nữa được ko"][..],
+        &["bé 5 tuổi 18kg uống paracetamol 250mg lúc 2h, giờ 4h vẫn sốt 39, cho thêm 1 gói nữa được ko"][..],
         &["bé 5 tuổi 18kg liều paracetamol uống", "2 tiếng rồi chưa hạ, uống tiếp được không"],
     ] {
         let reply = talk(turns);
         assert!(cites(&reply, "lieu_luong_va_cach_dung") && !cites(&reply, "tuong_tac_thuoc"), "{turns:?}");
+        assert!(!text(&reply).contains("Chưa kiểm tra được liều"), "{turns:?}");
     }
     assert_eq!(talk(&["liều warfarin", "uống thêm ibuprofen được không"]).pairs.len(), 1);
 }
@@ -108,4 +109,27 @@ fn warnings_come_with_the_question_back() {
     assert!(reply.answer.is_none() && reply.pairs.len() == 1 && text(&reply).contains("Nguồn"));
     assert!(cites(&talk(&["bé dị ứng penicilin, liều amoxicilin"]), "chong_chi_dinh"));
     assert_ne!(talk(&["bn nghiện rượu, liều paracetamol uống"]).reason, Reason::MissingPopulation);
+}
+
+#[test]
+fn a_quoted_ban_is_not_announced_again() {
+    assert!(!text(&talk(&["bé dị ứng penicilin, liều amoxicilin"])).contains("Lưu ý: chuyên luận"));
+}
+
+#[test]
+fn the_length_of_a_missed_period_is_no_age() {
+    for told in ["trễ kinh 2 tháng", "2 tháng trễ kinh", "bn 2 tháng chưa thấy kinh", "chậm kinh, 50kg, 6 tuần"]
+    {
+        let reply = talk(&["liều warfarin", told]);
+        assert!(is_pregnant(&reply) && reply.context.age_months.is_none(), "{told}");
+    }
+}
+
+#[test]
+fn a_drug_told_with_an_age_is_still_paired_with_the_last() {
+    for first in ["liều ibuprofen người lớn", "tác dụng phụ của ibuprofen"] {
+        assert_eq!(talk(&[first, "bn 70 tuổi uống warfarin"]).pairs.len(), 1, "{first}");
+    }
+    assert!(talk(&["liều ibuprofen bé 5 tuổi 18kg", "bn 70 tuổi uống warfarin"]).pairs.is_empty());
+    assert!(talk(&["liều ibuprofen người lớn", "bệnh nhân khác 70 tuổi uống warfarin"]).pairs.is_empty());
 }

@@ -2,7 +2,6 @@
 
 mod memory;
 mod turn;
-mod warnings;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};

@@ -150,7 +150,7 @@ impl<'a> Turn<'a> {
         self.enter(Stage::Retrieving);
         let related = self.related(task, frame).await;
         let mut answered = answer::carry_out(task, Sources { formulary, related: &related }, message, frame)?;
-        super::warnings::add(&mut answered, formulary, task, settled)?;
+        answer::warnings::add(&mut answered, formulary, task, settled)?;
         self.log().trace.refinements += u32::from(answered.refined);
 
         let may_be_phrased = matches!(answered.reason, Reason::Quoted | Reason::Calculated) && task != Task::Review;
@@ -250,17 +250,7 @@ impl<'a> Turn<'a> {
         log.notices.extend(held.notice);
         log.notices.extend((self.is_within_the_cap.get() == Some(&false)).then_some(NoticeCode::ModelCapReached));
         log.notices.dedup();
-        let Outcome { mut answered, settled, .. } = outcome;
-        let reason = answered.reason;
-        // A question back that quotes the book lists its pages, as an answer does.
-        let asks_and_quotes = reason.decision() == Decision::Clarify && !answered.draft.citations.is_empty();
-        if asks_and_quotes {
-            answered.reason = Reason::Quoted;
-        }
-        let mut reply = answer::compose(answered, &settled, self.agent.formulary.source(), &log.notices);
-        if asks_and_quotes {
-            (reply.decision, reply.reason, reply.clarification) = (Decision::Clarify, reason, reply.answer.take());
-        }
+        let reply = answer::compose(outcome.answered, &outcome.settled, self.agent.formulary.source(), &log.notices);
         (Reply { conversation_id: held.id, usage: log.usage, ..reply }, log.trace)
     }
 }

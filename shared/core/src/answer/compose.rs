@@ -21,7 +21,7 @@ pub fn compose(answered: Answered, settled: &Settled, source: Source, notices: &
     for code in source.demo.then_some(NoticeCode::DemoFormulary).iter().chain(notices) {
         draft.notices.push(Notice { code: *code, text: turn::notice(*code).to_owned() });
     }
-    if decision != Decision::Clarify {
+    if decision != Decision::Clarify || !draft.citations.is_empty() {
         let indexes = draft.citations.iter().map(|citation| citation.index).collect();
         draft.push(BlockKind::Source, lookup::SOURCE, sources(&source, &draft.citations), indexes);
     }

@@ -41,8 +41,7 @@ pub fn answer(draft: &mut Draft, search: &Search) -> Result<Result<(), Question>
         let is_compared =
             typed.as_ref().is_some_and(|typed| typed.is_grave() || question.reason == Reason::NeedsMoreInfo);
         if hits.is_empty() && !is_compared {
-            let ban = bans.first().map(|ban| say::has_a_ban(&drug.named, &ban.about) + " ").unwrap_or_default();
-            return Ok(Err(Question { text: ban + &question.text, ..question }));
+            return Ok(Err(question));
         }
         draft.note(question.text);
         question.quick_replies.into_iter().for_each(|quick_reply| draft.offer(quick_reply));

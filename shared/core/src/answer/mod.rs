@@ -14,6 +14,7 @@ mod task;
 mod typed_dose;
 mod urgent;
 pub mod verify;
+pub mod warnings;
 pub mod write;
 
 pub use compose::compose;

@@ -115,12 +115,11 @@ fn looked_up(sources: Sources, message: &str, frame: &Frame) -> Result<Answered,
 /// A ban on the route waits for no question back.
 fn asked_after(opening: Option<Draft>, question: Question, frame: &Frame) -> Answered {
     let mut answered = asked_beside_unknown_drugs(question, frame);
-    let warnings = opening.iter().flat_map(|draft| &draft.blocks).filter(|block| block.kind == BlockKind::Warning);
-    let lines = warnings.flat_map(|block| block.text.lines()).filter_map(|line| line.rsplit_once(" ["));
-    let said: Vec<_> = lines.map(|(words, _)| words).collect();
-    if !said.is_empty() {
-        answered.draft.note(wording::lookup::the_book_warns(&said.join(" ")));
-        answered.draft.blocks.rotate_right(1);
+    if let Some(mut draft) = opening.filter(|draft| !draft.citations.is_empty()) {
+        draft.blocks.append(&mut answered.draft.blocks);
+        draft.lookups.append(&mut answered.draft.lookups);
+        draft.quick_replies = answered.draft.quick_replies;
+        answered.draft = draft;
     }
     answered
 }

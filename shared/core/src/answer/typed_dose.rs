@@ -5,17 +5,15 @@ use std::sync::Arc;
 use rust_decimal::Decimal;
 
 use super::{Draft, sections};
-use crate::clinical::calculate::{DoseCheck, Prescribed, check_dose, highest_dose};
+use crate::clinical::calculate::{DoseCheck, Prescribed, check_dose, highest_dose, is_a_child_by_weight};
 use crate::clinical::{cautions, dose, kidney, review};
 use crate::formulary::{Drug, Formulary, PackError, Passage};
 use crate::patient::Patient;
 use crate::reply::{BlockKind, Finding, FindingKind};
-use crate::understand::Frame;
+use crate::understand::{DoseFocus, Frame};
 use crate::vocabulary::{Population, Section};
-use crate::wording::{review as say_review, typed_dose as say};
+use crate::wording::{dose_check, review as say_review, typed_dose as say};
 
-/// Someone of no stated age who weighs less is not taken for an adult.
-const LIGHTEST_ADULT_KG: u32 = 40;
 /// A band's 240 mg is given as 250 mg, and its 120 mg as 150 mg.
 const ROUNDING: Decimal = Decimal::from_parts(125, 0, 0, false, 2);
 
@@ -71,6 +69,11 @@ impl<'a> Comparison<'a> {
         };
         let is_limited = dose::disease_limits(self.drug, &patient).any(is_by_another_route);
         self.highest = (by_own.is_empty() && !is_limited).then(|| highest_dose(&own, &patient, prescribed)).flatten();
+        // One who asks when the next dose may be given has no daily count to tell.
+        if self.frame.dose_focus.contains(&DoseFocus::Schedule) {
+            let no_count = dose_check::unchecked(&self.drug.named.name, dose_check::Unchecked::NoFrequency);
+            by_own.retain(|check| check.text != no_count);
+        }
         self.checks = by_own;
     }
 
@@ -151,8 +154,7 @@ fn is_grave(check: &DoseCheck) -> bool {
 fn patient_of(frame: &Frame) -> Patient {
     let mut patient = frame.patient.clone();
     patient.conditions.extend(cautions::diseases_in(&frame.topic).into_iter().map(str::to_owned));
-    let has_an_age = patient.populations().iter().any(|group| group.is_age_group());
-    if !has_an_age && patient.weight_kg.is_some_and(|kg| kg < LIGHTEST_ADULT_KG.into()) {
+    if is_a_child_by_weight(&patient) {
         patient.named.insert(Population::Child);
     }
     patient

@@ -93,6 +93,9 @@ impl Conversation {
         }
         let place = if is_someone_else { reading.place.clone() } else { self.place.updated(&reading.place) };
         frame.recall(&in_use, link);
+        if link == Link::Alone && self.may_tell_of_a_drug_in_use(reading) {
+            frame.recall(&self.focus, link);
+        }
         Ok(Settled { frame, link, patient, personal, in_use, place, inherited })
     }
 

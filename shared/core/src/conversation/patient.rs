@@ -4,7 +4,7 @@ use rust_decimal::Decimal;
 
 use super::{Conversation, Link};
 use crate::clinical::cautions::diseases_in;
-use crate::patient::{Creatinine, PERITONEAL_DIALYSIS, Patient, Sex};
+use crate::patient::{Creatinine, LIGHTEST_ADULT_KG, PERITONEAL_DIALYSIS, Patient, Sex};
 use crate::reply::Reason;
 use crate::request::Fact;
 use crate::understand::{Cue, Frame, Reading};
@@ -20,7 +20,6 @@ const ONLY_OF_ADULTS: [&str; 7] = [
     "đau thắt ngực",
     "thoái hóa khớp",
 ];
-const LIGHTEST_ADULT_KG: u32 = 40;
 
 impl Conversation {
     pub fn forget(&mut self, facts: &[Fact]) {

@@ -33,6 +33,16 @@ impl Conversation {
             && !self.is_someone_else(patient, reading, Link::Tells)
     }
 
+    /// "BN 70 tuổi uống X" gets X's dose, but may as well mean that X is taken with the drug under discussion.
+    pub(super) fn may_tell_of_a_drug_in_use(&self, reading: &Reading) -> bool {
+        reading.asks_nothing
+            && reading.in_use.names_a_drug()
+            && !reading.stopped.names_a_drug()
+            && !reading.allergens.names_a_drug()
+            && self.focus.emergency.is_none()
+            && !self.is_someone_else(&reading.frame.patient, reading, Link::Tells)
+    }
+
     /// A dose or a pair is answered again. After any other question, the facts ask whether the drug may be used.
     pub(super) fn told(&self, reading: &Reading) -> Frame {
         let (said, focus) = (&reading.frame, &self.focus);

@@ -5,12 +5,9 @@ use rust_decimal::Decimal;
 use super::cues::Cue;
 use super::measures::{Measure, Measured};
 use super::pieces::{Kind, Parsed, Piece};
-use crate::patient::{GESTATION_WEEKS, Patient};
+use crate::patient::{GESTATION_WEEKS, HEAVIEST_NEWBORN_KG, LIGHTEST_MOTHER_KG, Patient, YOUNGEST_MOTHER_MONTHS};
 use crate::vocabulary::{Population, Section};
 
-const HEAVIEST_NEWBORN_KG: u32 = 7;
-const LIGHTEST_MOTHER_KG: u32 = 30;
-const YOUNGEST_MOTHER_MONTHS: u32 = 12 * 12;
 /// In tokens, from the word for a newborn to its weeks.
 const NEAR: usize = 3;
 

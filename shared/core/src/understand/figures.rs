@@ -9,12 +9,9 @@ use super::cues::Cue;
 use super::describe::Described;
 use super::measures::{self, Measure, Measured};
 use super::pieces::Parsed;
-use crate::patient::{Creatinine, Sex};
+use crate::patient::{Creatinine, LIGHTEST_MOTHER_KG, Sex, YOUNGEST_MOTHER_MONTHS};
 use crate::vocabulary::{Population, Section};
 
-/// In months. An age under it is a baby's, when the turn is about its mother.
-const YOUNGEST_MOTHER: u32 = 12 * 12;
-const LIGHTEST_MOTHER_KG: u32 = 30;
 /// A baby's birth weight stands for its weight this long.
 const BIRTH_WEIGHT_DAYS: u32 = 7;
 /// In months. Under these, a year of birth and a month of birth are too coarse to dose by.
@@ -53,7 +50,7 @@ pub fn add(parsed: &Parsed, described: &mut Described) {
     };
     for figure in parsed.measures.iter().filter(|figure| parents.iter().all(|theirs| theirs.at != figure.at)) {
         match figure.measure {
-            Measure::AgeMonths(months) if !is_mother || months >= YOUNGEST_MOTHER.into() => {
+            Measure::AgeMonths(months) if !is_mother || months >= YOUNGEST_MOTHER_MONTHS.into() => {
                 set(&mut patient.age_months, months);
             }
             Measure::WeightKg(kg) if !is_mother || kg >= LIGHTEST_MOTHER_KG.into() => set(&mut patient.weight_kg, kg),
@@ -74,7 +71,7 @@ pub fn add(parsed: &Parsed, described: &mut Described) {
 /// The ages and weights of a child's parents, unless the medicine may be for one of them.
 fn of_parents<'p>(parsed: &'p Parsed, names_a_child: bool) -> Vec<&'p Measured> {
     let is_grown = |figure: &Measured| match figure.measure {
-        Measure::AgeMonths(months) => Some(months >= YOUNGEST_MOTHER.into()),
+        Measure::AgeMonths(months) => Some(months >= YOUNGEST_MOTHER_MONTHS.into()),
         Measure::WeightKg(kg) => Some(kg >= LIGHTEST_MOTHER_KG.into()),
         _ => None,
     };

@@ -187,6 +187,13 @@ pub fn read_patient(formulary: &Formulary, text: &str) -> Result<Patient, PackEr
     Ok(Patient { allergies, ..describe::describe(&mut parsed, true).patient })
 }
 
+/// The words, such as "trễ kinh", for which `read_patient` only assumes a pregnancy.
+pub fn sign_of_pregnancy(formulary: &Formulary, text: &str) -> Result<Option<String>, PackError> {
+    let text = shorthand::expand(&nfc(text));
+    let remarks = describe::describe(&mut Parsed::new(formulary, &text)?, true).remarks;
+    Ok(remarks.into_iter().find_map(|it| if let Remark::MayBePregnant(typed) = it { Some(typed) } else { None }))
+}
+
 /// The classes of drug that a text says the patient takes, as typed.
 pub fn classes_taken(formulary: &Formulary, text: &str) -> Result<Vec<UnknownDrug>, PackError> {
     let text = shorthand::expand(&nfc(text));

@@ -133,7 +133,3 @@ pub fn fluid_for_other_routes(fluid: &str, given: &[Route], asked: &[Route]) -> 
         "Sách chỉ nêu {fluid} cho đường {given}, không nêu cho đường {asked}. Đừng dùng cách pha của đường này cho đường khác."
     )
 }
-
-pub fn the_book_warns(words: &str) -> String {
-    format!("Trước hết, chuyên luận ghi: “{words}”")
-}

@@ -133,9 +133,13 @@ fn remark(remark: &Remark) -> String {
             "Tuổi được tính từ năm sinh {year} và có thể lớn hơn tuổi thật; nếu sát mốc tuổi của liều, hãy cho tuổi chính xác."
         ),
         Remark::ParentsFigure(typed) => format!("“{typed}” được hiểu là của người nhà."),
-        Remark::MayBePregnant(typed) => format!("Vì “{typed}”, người bệnh được xét như có thai cho đến khi loại trừ."),
+        Remark::MayBePregnant(typed) => may_be_pregnant(typed),
         Remark::Count(typed) => format!("Xét nghiệm: {typed}."),
     }
+}
+
+pub fn may_be_pregnant(sign: &str) -> String {
+    format!("Vì “{sign}”, người bệnh được xét như có thai cho đến khi loại trừ.")
 }
 
 /// Of a pregnancy, or of a baby's gestation.

@@ -148,7 +148,9 @@ impl<'a> Outer<'a> {
             return None;
         }
         let cutting = wide.iter().find(|it| it.cuts && it.amount.body.is_none() && self.yields_to(it)).copied();
-        let warning = near.or(wide.last().copied()).filter(|_| over == Over::DAY && !self.has_a_fixed_cap());
+        // One disease's high dose must not hide that weight alone took the sum past the adult's usual one.
+        let usual = wide.first().filter(|it| self.for_a_small_child().is_some_and(|dose| dose.high <= it.value));
+        let warning = near.or(usual.or(wide.last()).copied()).filter(|_| over == Over::DAY && !self.has_a_fixed_cap());
         // Where the adult's first dose names no period, the child's first day is still held against it.
         let starts = |it: &&Bound| it.rule.stage == Some(Stage::Initial) && it.rule.bare && it.amount.body.is_none();
         let is_a_start = wide.is_empty() && over == Over::DAY && self.rule.stage == Some(Stage::Initial);
@@ -164,12 +166,15 @@ impl<'a> Outer<'a> {
 
     /// A maximum for a wider use gives way to the rule's own, to a loading dose, and to a dose that is high by design.
     fn yields_to(&self, bound: &Bound) -> bool {
-        let small =
-            Patient { weight_kg: Some(SMALL_KG.into()), height_cm: Some(SMALL_CM.into()), ..Patient::default() };
-        let least = body::sized(&self.rule.amount, self.rule.amount.unit, &small);
         !self.has_a_fixed_cap()
             && (self.rule.stage != Some(Stage::Initial) || self.rule.amount.over == Over::DAY)
-            && least.is_some_and(|least| least.low <= bound.value)
+            && self.for_a_small_child().is_some_and(|dose| dose.low <= bound.value)
+    }
+
+    fn for_a_small_child(&self) -> Option<Span> {
+        let small =
+            Patient { weight_kg: Some(SMALL_KG.into()), height_cm: Some(SMALL_CM.into()), ..Patient::default() };
+        body::sized(&self.rule.amount, self.rule.amount.unit, &small)
     }
 }
 

@@ -2,24 +2,19 @@
 
 use std::sync::{Arc, LazyLock};
 
-use rust_decimal::Decimal;
-
 use super::rules_for;
 use crate::answer::{Draft, Question};
 use crate::clinical::dose::is_for_another_dialysis;
 use crate::clinical::kidney;
 use crate::clinical::rule::{Doubt, Rule};
 use crate::formulary::{Drug, Passage};
-use crate::patient::Patient;
+use crate::patient::{IMPAIRED_CLEARANCE, Patient};
 use crate::quantity::Body;
 use crate::reply::{BlockKind, CalculationKind, Reason};
 use crate::text::lexicon_rows;
 use crate::understand::Frame;
 use crate::vocabulary::{Population, Section};
 use crate::wording::calculation::{self as words, Input};
-
-/// In ml/phút. Few monographs change a dose above it.
-const NORMAL_CLEARANCE: Decimal = Decimal::from_parts(60, 0, 0, false, 0);
 
 static IDEAL_WEIGHT: LazyLock<Vec<&str>> = LazyLock::new(|| {
     lexicon_rows(include_str!("../../../lexicon/ideal_weight.txt")).flat_map(|(_, phrases)| phrases).collect()
@@ -70,7 +65,8 @@ pub fn remarks(draft: &mut Draft, drug: &Drug, shown: &[Arc<Passage>], frame: &F
 
 /// The patient's kidneys are weak, the monograph speaks of that, and this passage does not.
 pub(super) fn needs_renal_change(drug: &Drug, passage: &Passage, patient: &Patient) -> bool {
-    let is_weak = patient.clearance.map_or(patient.is(Population::Renal), |clearance| clearance < NORMAL_CLEARANCE);
+    let is_weak =
+        patient.clearance.map_or(patient.is(Population::Renal), |clearance| clearance < IMPAIRED_CLEARANCE.into());
     (is_weak || patient.dialysis)
         && !passage.scope.is_renal()
         && drug.section(Section::Dosage).any(|p| p.scope.is_renal())

@@ -1,9 +1,12 @@
 use rust_decimal::Decimal;
 
 use super::*;
+use crate::answer::Draft;
 use crate::clinical::rule::tests::drug;
 use crate::reply::FindingKind::{self, AboveMaximum, DoseNotChecked, WrongFrequency};
-use crate::understand::{Strength, StrengthBasis};
+use crate::reply::{Calculation, Per};
+use crate::understand::{Frame, Strength, StrengthBasis};
+use crate::wording::calculation as words;
 
 fn aged(years: u32, kg: u32) -> Frame {
     let (age_months, weight_kg) = (Some((years * 12).into()), (kg > 0).then(|| kg.into()));

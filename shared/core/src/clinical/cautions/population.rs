@@ -9,14 +9,13 @@ use super::{Caution, Statement};
 use crate::clinical::classes::{Cue, Line};
 use crate::clinical::dose::is_for_another_dialysis;
 use crate::formulary::{Drug, Fit, Passage, Scope};
-use crate::patient::{Creatinine, Patient};
+use crate::patient::{Creatinine, IMPAIRED_CLEARANCE, Patient};
 use crate::reply::FindingKind;
 use crate::text::fold;
 use crate::vocabulary::{Population, Section};
 use crate::wording::review as words;
 
-/// Clearances in ml/phút below which kidneys are impaired, and severely so.
-const IMPAIRED: u32 = 60;
+/// The clearance in ml/phút below which kidneys are severely impaired.
 const SEVERE: u32 = 30;
 /// The weeks of pregnancy at which the first trimester ends and the third starts, each with a margin.
 const EARLY_WEEKS: u32 = 14;
@@ -67,7 +66,7 @@ fn is_narrowed(item: &Item) -> bool {
 
 pub fn has_weak_kidneys(patient: &Patient) -> bool {
     let by_measure = match patient.clearance {
-        Some(clearance) => clearance < IMPAIRED.into(),
+        Some(clearance) => clearance < IMPAIRED_CLEARANCE.into(),
         None => has_high_creatinine(patient),
     };
     by_measure || patient.dialysis || patient.is(Population::Renal) || has(patient, &["suy than", "benh than"])

@@ -5,6 +5,7 @@
 
 mod cells;
 mod cues;
+mod detect;
 mod findings;
 mod hints;
 mod item;
@@ -21,14 +22,15 @@ use rust_decimal::Decimal;
 use super::calculate::{Prescribed, is_a_child_by_weight};
 use super::{kidney, pairs};
 use crate::answer::Draft;
-use crate::formulary::{DrugRef, Formulary, Named, PackError};
+use crate::formulary::{DrugRef, Formulary, PackError};
 use crate::patient::Patient;
 use crate::reply::{Block, BlockKind, Finding, FindingKind, Notice, NoticeCode, Reason, Review};
 use crate::request::{InvalidRequest, MAX_PRESCRIPTION_DRUGS, ReviewRequest};
-use crate::text::{nfc, tokenize};
+use crate::text::nfc;
+use crate::understand::sign_of_pregnancy;
 use crate::vocabulary::Population;
 use crate::wording::{self, review as words};
-use cues::Cue;
+pub use detect::looks_like_prescription;
 use findings::Found;
 use item::Item;
 use regimen::Regimen;
@@ -106,43 +108,6 @@ pub fn prescribed(line: &str, weight_kg: Option<Decimal>) -> Option<Prescribed> 
     Some(total::share(&regimen, regimen.strengths.first().copied(), weight_kg)?.prescribed)
 }
 
-/// Whether a chat message is a pasted prescription, and no question about drugs.
-pub fn looks_like_prescription(formulary: &Formulary, text: &str) -> bool {
-    let text = text.trim();
-    let tokens = tokenize(text);
-    let cues = cues::scan(&tokens);
-    let has = |wanted: Cue| cues.iter().any(|cue| *cue.meaning == wanted);
-    let (is_named, asks) = (has(Cue::Request), has(Cue::Question));
-    let numbers = tokens.iter().filter(|token| token.number().is_some()).count();
-    if !is_named && !text.contains('\n') && (asks || numbers < 2) {
-        return false;
-    }
-    let Ok(sheet) = Sheet::read(formulary, &nfc(text)) else { return false };
-    let is_a_drug = |entry: &&sheet::Entry| entry.names.iter().any(|(_, named)| *named != Named::Foreign);
-    let drugs: Vec<_> = sheet
-        .entries
-        .iter()
-        .filter(|entry| !entry.is_history)
-        .filter(is_a_drug)
-        .map(|entry| (entry, Regimen::read(&entry.text)))
-        .collect();
-    let is_dosed = |regimen: &Regimen| !regimen.strengths.is_empty() || regimen.has_schedule();
-    let is_a_question = |entry: &sheet::Entry, regimen: &Regimen| {
-        entry.text.contains('?') || !regimen.has_schedule() && cues::occurs(Cue::Question, &tokenize(&entry.text))
-    };
-    let is_a_line = |(entry, regimen): &&(&sheet::Entry, Regimen)| {
-        entry.leads && !is_a_question(entry, regimen) && (is_dosed(regimen) || entry.text.split(' ').count() <= 3)
-    };
-    let lines = drugs.iter().filter(is_a_line).count();
-    match drugs.as_slice() {
-        [] => false,
-        [(entry, regimen)] if sheet.entries.len() == 1 => {
-            regimen.has_schedule() && (is_named || entry.numbered && lines == 1 && !asks)
-        }
-        _ => is_named || lines >= 2 || !asks && drugs.iter().all(|(_, regimen)| is_dosed(regimen)),
-    }
-}
-
 fn write(
     draft: &mut Draft,
     formulary: &Formulary,
@@ -188,6 +153,11 @@ fn write(
     tell_reading(draft, words::patient(&measured));
     kidney::show(draft, &patient);
     facts.extend_from_slice(told);
+    if patient.is(Population::Pregnant)
+        && let Some(sign) = sign_of_pregnancy(formulary, &facts.join(". "))?
+    {
+        tell_reading(draft, wording::turn::may_be_pregnant(&sign));
+    }
     tell_gaps(draft, &patient, &unused::find(formulary, sheet, &facts, &patient)?, &ingredients);
     let assumed: Vec<_> = items.iter().filter(|item| item.regimen.assumed_mg).map(Item::first_line).collect();
     let stopped: Vec<_> = sheet.stopped.iter().map(String::as_str).collect();

@@ -5,12 +5,11 @@ use std::collections::BTreeSet;
 use rust_decimal::Decimal;
 
 use super::{ADULT_MONTHS, Band, Edge, Scope};
-use crate::patient::Patient;
+use crate::patient::{IMPAIRED_CLEARANCE, Patient};
 use crate::vocabulary::Population;
 
 const ELDERLY_MONTHS: u32 = 65 * 12;
-/// In ml/phút: kidneys are impaired below the first, and sound from the second.
-const IMPAIRED_BELOW: u32 = 60;
+/// In ml/phút. Kidneys are sound from here.
 const SOUND_FROM: u32 = 90;
 /// No adult is taken to weigh less.
 const LIGHTEST_ADULT_KG: u32 = 30;
@@ -120,7 +119,7 @@ fn fits_state(state: Population, patient: &Patient, groups: &BTreeSet<Population
     match (state, patient.clearance) {
         _ if groups.contains(&state) => Fit::Yes,
         (Population::Renal, _) if patient.dialysis => Fit::Yes,
-        (Population::Renal, Some(clearance)) if clearance < IMPAIRED_BELOW.into() => Fit::Yes,
+        (Population::Renal, Some(clearance)) if clearance < IMPAIRED_CLEARANCE.into() => Fit::Yes,
         (Population::Renal, Some(clearance)) if clearance >= SOUND_FROM.into() => Fit::No,
         _ => Fit::Unknown,
     }

@@ -55,6 +55,12 @@ impl Figure<'_> {
         (!is_an_amount).then_some((Measure::Born(year, month), last + 1))
     }
 
+    /// Beside one, "2 tháng" is how late it is. "Động kinh" and "thần kinh" are none.
+    fn tells_a_missed_period(&self) -> bool {
+        let leads = ["tre", "cham", "ky", "thay", "co", "mat"];
+        self.tokens.windows(2).any(|two| two[1].is("kinh") && two[0].is_any(&leads))
+    }
+
     /// An age in months, weeks, days or hours. Those words more often count a time.
     fn young_age(&self) -> Read {
         let units = [("months", DAYS_IN_MONTH * 24), ("weeks", 7 * 24), ("days", 24), ("hours", 1)];
@@ -76,6 +82,9 @@ impl Figure<'_> {
         }
         if let Some(end) = self.word(end, "years") {
             return Some((months, end));
+        }
+        if !born && self.led_by("young").is_none() && self.tells_a_missed_period() {
+            return None;
         }
         let after_a_weight = self.previous.is_some_and(|previous| {
             matches!(previous.measure, Measure::WeightKg(_)) && self.start <= previous.at.end + 1

@@ -4,10 +4,9 @@ use rust_decimal::Decimal;
 
 use super::figure::{Figure, Read};
 use super::{Measure, Measured};
+use crate::patient::HEAVIEST_NEWBORN_KG;
 use crate::quantity::{Unit, numeral};
 use crate::text::Token;
-
-const HEAVIEST_AT_BIRTH_KG: u32 = 7;
 
 impl Figure<'_> {
     pub(super) fn weight(&self) -> Read {
@@ -47,7 +46,7 @@ impl Figure<'_> {
             (Some(start), _) => start.min(found.at.start)..found.at.end,
             (None, end) => found.at.start..end?,
         };
-        (kg <= HEAVIEST_AT_BIRTH_KG.into()).then_some(Measured { at, measure: Measure::BirthWeightKg(kg) })
+        (kg <= HEAVIEST_NEWBORN_KG.into()).then_some(Measured { at, measure: Measure::BirthWeightKg(kg) })
     }
 
     /// What follows the unit in "3 ký rưỡi", "3kg2", "3kg250" and "3 cân 2 lạng".

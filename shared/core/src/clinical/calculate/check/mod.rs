@@ -20,7 +20,7 @@ use crate::clinical::kidney;
 use crate::clinical::rule::Over;
 use crate::formulary::scope::Fit;
 use crate::formulary::{Drug, Passage, Scope};
-use crate::patient::Patient;
+use crate::patient::{LIGHTEST_ADULT_KG, Patient};
 use crate::quantity::Unit;
 use crate::reply::FindingKind;
 use crate::vocabulary::{Population, Route, Section};
@@ -33,9 +33,6 @@ pub use stretch::{Stretch, days_in};
 const FAR_ABOVE: Decimal = Decimal::from_parts(15, 0, 0, false, 1);
 /// A starting dose is there to be raised.
 const FAR_ABOVE_THE_START: Decimal = Decimal::from_parts(4, 0, 0, false, 0);
-
-/// Under this, a patient of no known age is dosed as a child, and an adult is very light.
-const LIGHT_KG: u32 = 40;
 
 /// What a prescription gives of one ingredient.
 #[derive(Debug, Clone, PartialEq)]
@@ -124,7 +121,7 @@ pub fn is_a_child_by_weight(patient: &Patient) -> bool {
 }
 
 fn is_light(patient: &Patient) -> bool {
-    patient.weight_kg.is_some_and(|kg| kg < LIGHT_KG.into())
+    patient.weight_kg.is_some_and(|kg| kg < LIGHTEST_ADULT_KG.into())
 }
 
 /// The patient, in the age group whose rules apply.
