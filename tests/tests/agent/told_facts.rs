@@ -123,6 +123,9 @@ fn the_length_of_a_missed_period_is_no_age() {
         let reply = talk(&["liều warfarin", told]);
         assert!(is_pregnant(&reply) && reply.context.age_months.is_none(), "{told}");
     }
+    let later = talk(&["nữ trễ kinh, liều warfarin", "2 tháng rồi"]);
+    assert!(is_pregnant(&later) && later.context.age_months.is_none() && later.drugs == ["warfarin"]);
+    assert_eq!(talk(&["nữ trễ kinh, liều warfarin", "bé 2 tháng"]).context.age_months, Some(2.0));
 }
 
 #[test]

@@ -28,8 +28,8 @@ pub struct Settled {
 
 impl Conversation {
     pub fn settle(&self, formulary: &Formulary, reading: &Reading) -> Result<Settled, PackError> {
-        let newborns = self.as_the_newborns(reading);
-        let reading = newborns.as_ref().unwrap_or(reading);
+        let timed = self.as_the_newborns(reading).or_else(|| self.as_the_missed_periods(reading));
+        let reading = timed.as_ref().unwrap_or(reading);
         let overdose = self.as_an_overdose(formulary, reading)?;
         let reading = overdose.as_ref().unwrap_or(reading);
         let (said, link) = (&reading.frame, self.link(reading));

@@ -3,8 +3,8 @@
 mod danger;
 mod inherit;
 mod link;
+mod loose_time;
 mod medicines;
-mod newborn;
 mod patient;
 mod store;
 mod told;

@@ -64,6 +64,8 @@ pub struct Reading {
     pub stopped: Frame,
     /// Weeks that are a gestation if the patient in force is a newborn.
     pub loose_weeks: Option<Decimal>,
+    /// It is only a length of time, as in "2 tháng rồi".
+    pub is_a_bare_time: bool,
     pub intake: Option<Intake>,
     pub level: Option<Level>,
     /// It tells of an injection given the wrong way, and names no medicine.
@@ -163,6 +165,7 @@ pub fn read(formulary: &Formulary, message: &str) -> Result<Reading, PackError> 
         },
         words,
         unexplained: parsed.pieces.iter().filter(|piece| matches!(piece.kind, Kind::Word)).count(),
+        is_a_bare_time: telling::is_a_bare_time(&parsed),
         loose_weeks: baby::loose_weeks(&parsed),
         intake: Intake::read(&parsed),
         level: Level::read(&parsed),

@@ -72,3 +72,9 @@ pub fn asks_nothing(parsed: &Parsed, frame: &Frame) -> bool {
         && !parsed.tokens.iter().any(|it| it.is("?"))
         && !ending.is_some_and(|last| last.is_any(&["khong", "gi", "nao", "chua"]))
 }
+
+pub fn is_a_bare_time(parsed: &Parsed) -> bool {
+    let (units, beside) = (["thang", "tuan", "ngay"], ["da", "duoc", "moi", "roi", "ruoi", "a", "."]);
+    parsed.tokens.iter().any(|it| it.is_any(&units))
+        && parsed.tokens.iter().all(|it| it.number().is_some() || it.is_any(&units) || it.is_any(&beside))
+}

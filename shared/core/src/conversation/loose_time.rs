@@ -1,7 +1,7 @@
-//! A later turn that gives the weeks of the newborn under discussion.
+//! A later turn whose weeks or months are no age: a newborn's gestation, or how late a period is.
 
 use super::Conversation;
-use crate::understand::Reading;
+use crate::understand::{Reading, Remark};
 use crate::vocabulary::Population;
 
 impl Conversation {
@@ -15,6 +15,17 @@ impl Conversation {
         }
         said.named.retain(|population| *population != Population::Pregnant && !population.is_age_group());
         said.pregnancy_weeks = Some(weeks);
+        Some(reading)
+    }
+
+    /// "2 tháng" just after "trễ kinh" is still about that woman.
+    pub(super) fn as_the_missed_periods(&self, reading: &Reading) -> Option<Reading> {
+        let sign = self.focus.remarks.iter().find(|it| matches!(it, Remark::MayBePregnant(_)));
+        let sign = sign.filter(|_| reading.is_a_bare_time)?;
+        let mut reading = reading.clone();
+        reading.frame.patient.age_months = None;
+        reading.frame.patient.named = [Population::Pregnant].into();
+        reading.frame.remarks.push(sign.clone());
         Some(reading)
     }
 }
