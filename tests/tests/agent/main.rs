@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod answers;
+mod complaints;
 mod emergencies;
 mod fitting_rules;
 mod inheritance;

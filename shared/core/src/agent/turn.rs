@@ -151,6 +151,11 @@ impl<'a> Turn<'a> {
         let related = self.related(task, frame).await;
         let mut answered = answer::carry_out(task, Sources { formulary, related: &related }, message, frame)?;
         answer::warnings::add(&mut answered, formulary, task, settled)?;
+        if task == Task::Pairs && answered.reason.decision() != Decision::Clarify {
+            let strange =
+                frame.unknown_drugs.iter().find(|it| it.may_be_a_brand() && !frame.recalled.contains(&it.typed));
+            strange.inspect(|it| answered.draft.note(say::ingredient_for_the_pair(&it.typed)));
+        }
         self.log().trace.refinements += u32::from(answered.refined);
 
         let may_be_phrased = matches!(answered.reason, Reason::Quoted | Reason::Calculated) && task != Task::Review;

@@ -8,9 +8,11 @@ use crate::answer::Draft;
 use crate::clinical::calculate::{self, Prescribed, check_dose};
 use crate::clinical::{cautions, dose};
 use crate::formulary::search::Query;
+use crate::formulary::search::terms::term_at;
 use crate::formulary::{Formulary, PackError};
 use crate::patient::Patient;
 use crate::reply::{Calculation, Per};
+use crate::text::tokenize;
 use crate::understand::{Cue, Emergency, Frame, Reading, toxic_limit};
 use crate::vocabulary::{Population, Route, Section, TurnType};
 use crate::wording::turn::LEVELS;
@@ -104,6 +106,25 @@ impl Reading {
 }
 
 impl Frame {
+    /// The dose of a drug's antidote is in its overdose section. A drug that is itself an antidote keeps its own doses.
+    pub(super) fn place_the_antidote(&mut self, formulary: &Formulary) -> Result<(), PackError> {
+        let ([only], true) = (self.drugs.as_slice(), self.asks_a_dose() && !self.topic.is_empty()) else {
+            return Ok(());
+        };
+        let tokens = tokenize(&self.topic);
+        if !(0..tokens.len()).any(|at| term_at(&tokens, at).is_some_and(|term| term.meaning.name == "giải độc")) {
+            return Ok(());
+        }
+        let drug = formulary.drug(only)?;
+        let names_a_poisoning = |text: String| ["quá liều", "ngộ độc", "giải độc"].iter().any(|it| text.contains(it));
+        if !drug.section(Section::Indications).any(|passage| names_a_poisoning(passage.text.to_lowercase())) {
+            self.topic.clear();
+            self.sections.retain(|section| *section != Section::Dosage);
+            self.ask(Section::Overdose);
+        }
+        Ok(())
+    }
+
     /// A level that the monograph gives no range for may be a poisoning, so the overdose section answers.
     pub(super) fn place_the_level(&mut self, formulary: &Formulary) -> Result<(), PackError> {
         let is_all_it_asks = self.level.is_some() && self.emergency.is_none() && self.sections.is_empty();

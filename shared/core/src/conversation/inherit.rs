@@ -28,10 +28,15 @@ pub struct Settled {
 
 impl Conversation {
     pub fn settle(&self, formulary: &Formulary, reading: &Reading) -> Result<Settled, PackError> {
+        if let Some((rest, reading)) = self.without_the_stopped(reading) {
+            return rest.settle(formulary, &reading);
+        }
         let timed = self.as_the_newborns(reading).or_else(|| self.as_the_missed_periods(reading));
         let reading = timed.as_ref().unwrap_or(reading);
         let overdose = self.as_an_overdose(formulary, reading)?;
         let reading = overdose.as_ref().unwrap_or(reading);
+        let harm = self.as_the_drugs_harm(formulary, reading)?;
+        let reading = harm.as_ref().unwrap_or(reading);
         let (said, link) = (&reading.frame, self.link(reading));
         if matches!(link, Link::Aside | Link::Stray) {
             let (frame, patient) = (said.clone(), self.patient.clone());
@@ -86,8 +91,12 @@ impl Conversation {
             frame.misgiven = Some(only.id.clone());
         }
         frame.place_the_level(formulary)?;
+        frame.place_the_antidote(formulary)?;
         let mut in_use = self.in_use_after(reading, is_someone_else);
         if matches!(link, Link::Confirms(_) | Link::Renames(_)) {
+            if let Link::Renames(at) = link {
+                in_use.unknown_drugs.retain(|it| self.focus.unknown_drugs.get(at) != Some(it));
+            }
             let taken = frame.drugs.iter().filter(|drug| frame.taken.contains(&drug.id));
             taken.for_each(|drug| in_use.add(Named::Drug(drug.clone()), ""));
         }

@@ -4,7 +4,7 @@
 
 use super::Conversation;
 use crate::reply::Reason;
-use crate::understand::{Cue, Emergency, Frame, Reading};
+use crate::understand::{Cue, Emergency, Frame, Reading, UnknownDrug};
 use crate::vocabulary::TurnType;
 
 /// The most words in a turn that is only a yes or a no, only a follow-up, or only details.
@@ -63,7 +63,13 @@ impl Conversation {
         if said.turn_type == Some(TurnType::OutOfScope) {
             return Link::Aside;
         }
-        if let Some(link) = self.link_to_offered_names(reading) {
+        if reading.asks_again {
+            return Link::Fills;
+        }
+        if reading.complains_of_the_focus {
+            return Link::Follows;
+        }
+        if let Some(link) = self.link_to_offered_names(reading).or_else(|| self.link_to_a_strange_name(reading)) {
             return link;
         }
         let is_yes_or_no = (reading.is_curt(Cue::Yes) || reading.is_curt(Cue::No)) && said.is_blank();
@@ -99,6 +105,23 @@ impl Conversation {
         } else {
             (reading.is_curt(Cue::Yes) && !unknown.ambiguous).then_some(Link::Confirms(at))
         }
+    }
+
+    /// Only names, after a pair whose other drug was not known: they are its ingredients.
+    fn link_to_a_strange_name(&self, reading: &Reading) -> Option<Link> {
+        let (said, focus) = (&reading.frame, &self.focus);
+        let at = focus.unknown_drugs.iter().position(UnknownDrug::may_be_a_brand)?;
+        let is_only_names = said.names_a_drug()
+            && reading.words <= CURT
+            && reading.unexplained <= 2
+            && said.sections.is_empty()
+            && said.patient.is_unknown()
+            && !reading.adds_a_drug
+            && !reading.names_a_complaint
+            && !reading.cues.any(&[Cue::FollowUp, Cue::Can, Cue::Overview])
+            && said.drugs.iter().all(|new| focus.drugs.iter().all(|old| old.id != new.id));
+        let was_a_pair = focus.names() > 1 && !focus.compare && focus.emergency.is_none();
+        (was_a_pair && is_only_names && said.emergency.is_none()).then_some(Link::Renames(at))
     }
 
     fn link_with_a_name(&self, reading: &Reading) -> Link {

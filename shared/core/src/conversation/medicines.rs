@@ -52,7 +52,11 @@ impl Frame {
         // The pair must not take the place of what the monograph says of this patient. For a mother, or beside a
         // drug that this turn names as taken, the pair's own answer warns of every drug.
         let names_one_taken =
-            self.drugs.iter().any(|drug| holds(in_use, &drug.id) && !self.recalled.contains(&drug.id));
+            self.drugs.iter().any(|drug| holds(in_use, &drug.id) && !self.recalled.contains(&drug.id))
+                || self
+                    .unknown_drugs
+                    .iter()
+                    .any(|it| it.may_be_a_brand() && holds(in_use, &it.typed) && !self.recalled.contains(&it.typed));
         let warns_of_all =
             names_one_taken || self.patient.is(Population::Pregnant) || self.patient.is(Population::Breastfeeding);
         if !warns_of_all

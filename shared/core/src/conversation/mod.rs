@@ -1,11 +1,13 @@
 //! What is remembered between turns, and what a turn inherits from it.
 
+mod complaint;
 mod danger;
 mod inherit;
 mod link;
 mod loose_time;
 mod medicines;
 mod patient;
+mod stopped;
 mod store;
 mod told;
 

@@ -3,6 +3,7 @@
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
+use crate::clinical::classes;
 use crate::formulary::DrugRef;
 use crate::formulary::search::Query;
 use crate::patient::{Creatinine, Patient};
@@ -142,6 +143,9 @@ pub enum Remark {
     Count(String),
     /// The sign, as typed.
     MayBePregnant(String),
+    /// The drug that the patient no longer takes.
+    Stopped(String),
+    FathersDrug,
 }
 
 /// Which part of a regimen a dose question is about.
@@ -188,4 +192,15 @@ pub struct UnknownDrug {
     pub generic: Option<String>,
     /// The names of a combination's ingredients.
     pub ingredients: Vec<String>,
+}
+
+impl UnknownDrug {
+    /// Nothing is known of it, not even a class.
+    pub fn may_be_a_brand(&self) -> bool {
+        self.candidates.is_empty()
+            && self.generic.is_none()
+            && self.ingredients.is_empty()
+            && !classes::is_member(&self.typed)
+            && classes::named_in(&self.typed).is_empty()
+    }
 }

@@ -6,6 +6,7 @@
 mod again;
 mod allergies;
 mod baby;
+mod course;
 mod cues;
 mod describe;
 mod emergency;
@@ -19,6 +20,7 @@ mod place;
 mod planned;
 mod question;
 mod regimen;
+mod relatives;
 mod roles;
 mod shorthand;
 mod strength;
@@ -28,6 +30,7 @@ use std::collections::BTreeSet;
 
 use rust_decimal::Decimal;
 
+pub use course::Course;
 pub use cues::{Cue, Cues};
 pub use emergency::{Intake, Level, toxic_limit};
 pub use frame::{DoseFocus, Emergency, Frame, Remark, Strength, StrengthBasis, UnknownDrug};
@@ -68,6 +71,13 @@ pub struct Reading {
     pub is_a_bare_time: bool,
     pub intake: Option<Intake>,
     pub level: Option<Level>,
+    pub course: Option<Course>,
+    /// Its complaint is a harm of the drug under discussion.
+    pub complains_of_the_focus: bool,
+    /// "Ngưng X rồi thì sao".
+    pub only_stops_a_drug: bool,
+    /// It puts the last question again.
+    pub asks_again: bool,
     /// It tells of an injection given the wrong way, and names no medicine.
     pub misgives_the_focus: bool,
     pub several_patients: bool,
@@ -107,6 +117,7 @@ impl Reading {
 
 pub fn read(formulary: &Formulary, message: &str) -> Result<Reading, PackError> {
     let text = planned::reword(shorthand::expand(&nfc(message)));
+    let (text, of_a_relative) = relatives::set_aside(&text).map_or((text, None), |(rest, told)| (rest, Some(told)));
     let mut parsed = Parsed::new(formulary, &text)?;
     let mut frame = Frame::default();
     telling::mark_the_drugs_given(&mut parsed);
@@ -119,6 +130,7 @@ pub fn read(formulary: &Formulary, message: &str) -> Result<Reading, PackError> 
     }
     question::fill(&parsed, &mut frame);
     frame.remarks = described.remarks;
+    frame.remarks.extend(of_a_relative.map(Remark::ParentsFigure));
     frame.signs = parsed
         .each(Cue::Grave)
         .filter(|at| !parsed.is_negated(at.start))
@@ -127,6 +139,7 @@ pub fn read(formulary: &Formulary, message: &str) -> Result<Reading, PackError> 
         .collect();
     frame.misgiven = emergency::misgiven(&parsed);
     frame.emergency = emergency::detect(&parsed, &frame);
+    relatives::ask_for_the_father(&parsed, &mut frame);
     frame.turn_type = turn_type(&parsed, &frame);
 
     let first_name = parsed.pieces.iter().find(|piece| matches!(piece.kind, Kind::Name { .. }));
@@ -169,6 +182,10 @@ pub fn read(formulary: &Formulary, message: &str) -> Result<Reading, PackError> 
         loose_weeks: baby::loose_weeks(&parsed),
         intake: Intake::read(&parsed),
         level: Level::read(&parsed),
+        course: Course::read(&parsed),
+        complains_of_the_focus: false,
+        only_stops_a_drug: telling::only_stops_a_drug(&parsed),
+        asks_again: false,
         misgives_the_focus: parsed.medicines.is_empty() && emergency::is_misgiven(&parsed),
         cues: parsed.cues,
         cleared: described.cleared,
@@ -185,6 +202,7 @@ pub fn read(formulary: &Formulary, message: &str) -> Result<Reading, PackError> 
 /// The patient that a free text describes.
 pub fn read_patient(formulary: &Formulary, text: &str) -> Result<Patient, PackError> {
     let text = shorthand::expand(&nfc(text));
+    let text = relatives::set_aside(&text).map_or(text, |(rest, _)| rest);
     let mut parsed = Parsed::new(formulary, &text)?;
     let allergies = roles::assign(&mut parsed, &mut Frame::default()).allergies;
     Ok(Patient { allergies, ..describe::describe(&mut parsed, true).patient })

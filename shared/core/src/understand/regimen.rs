@@ -227,12 +227,26 @@ impl<'p, 'a> Reader<'p, 'a> {
                 self.words[*at] == Some(Word::Link) && tokens[*at].is_any(&["lieu", "la", "dung", "trong", "("])
             };
             let end = run.at.clone().rfind(|at| !is_idle(at)).map_or(run.at.end, |last| last + 1);
+            // In "mỗi ngày 8 hôm nay" the 8 counts days.
+            let counts_days = end > run.at.start + 1 && self.is_a_number(end - 1) && are_days(&tokens[end..]);
+            let end = end - usize::from(counts_days);
             let split = run.at.start + usize::from(leads(&run) && has_lost_its_unit(&tokens[run.at.start..end]));
             for part in [run.at.start..split, split..end].iter().filter(|part| !part.is_empty()) {
                 line.extend([if line.is_empty() { "" } else { ", " }, self.parsed.words(part)]);
             }
+            if counts_days {
+                line.push_str(&crate::wording::turn::for_days(tokens[end].text));
+            }
         }
         line
+    }
+}
+
+fn are_days(tokens: &[Token]) -> bool {
+    match tokens {
+        [unit, next, ..] if unit.is("bua") => next.is_any(&["nay", "roi"]),
+        [unit, ..] => unit.is("hom"),
+        [] => false,
     }
 }
 

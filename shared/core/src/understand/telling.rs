@@ -78,3 +78,22 @@ pub fn is_a_bare_time(parsed: &Parsed) -> bool {
     parsed.tokens.iter().any(|it| it.is_any(&units))
         && parsed.tokens.iter().all(|it| it.number().is_some() || it.is_any(&units) || it.is_any(&beside))
 }
+
+/// It says that a drug has been stopped, and asks at most what follows from that.
+pub fn only_stops_a_drug(parsed: &Parsed) -> bool {
+    let Some(name) = parsed.pieces.iter().find(|piece| is_name(piece)) else { return false };
+    let is_stopped = parsed.follows(Cue::Stopped, name.at.start, 1)
+        || parsed.each(Cue::Stopped).any(|at| at.start == name.at.end + 1 && parsed.tokens[name.at.end].is("da"));
+    let is_its_own = |at: usize| parsed.each(Cue::Stopped).any(|stop| stop.contains(&at));
+    let says_more = parsed.pieces.iter().any(|piece| match piece.kind {
+        Kind::Term(_) | Kind::Word => !is_its_own(piece.at.start),
+        Kind::Section(section) => section != crate::vocabulary::Section::Dosage,
+        _ => false,
+    });
+    let asks_to_stop = parsed.each(Cue::Can).any(|can| parsed.tokens[can.clone()].iter().any(|it| it.is("sao")));
+    is_stopped
+        && !says_more
+        && !asks_to_stop
+        && !parsed.cues.any(&[Cue::Hypothetical, Cue::NewPatient, Cue::Duration])
+        && parsed.tokens.iter().any(|it| it.is_any(&["roi", "da"]))
+}

@@ -27,6 +27,8 @@ pub const PACK_UNREADABLE: &str = "Không đọc được dữ liệu Dược th
 
 /// The topic of a turn that gives a drug's level in the blood.
 pub const LEVELS: &str = "nồng độ điều trị";
+/// The topic of a question about a man who takes a drug and wants a child.
+pub const FATHERING: &str = "khả năng sinh sản";
 pub const ASK_ANAPHYLAXIS: &str = "Xử trí sốc phản vệ";
 
 pub fn out_of_scope(is_an_animal: bool) -> &'static str {
@@ -79,6 +81,21 @@ pub fn name_the_ingredient(typed: &str) -> String {
         "Đừng chờ tra cứu. Hãy giữ vỏ thuốc và nhắn tên hoạt chất của “{typed}” (in ở dòng “Thành phần” trên vỏ hộp hoặc \
          vỉ): tôi sẽ trích ngay mục xử trí quá liều của hoạt chất đó."
     )
+}
+
+pub fn ingredient_for_the_pair(typed: &str) -> String {
+    format!(
+        "Nếu “{typed}” là tên biệt dược, hãy nhắn tên hoạt chất của nó (in ở dòng “Thành phần” trên vỏ hộp): tôi sẽ xét \
+         lại tương tác."
+    )
+}
+
+pub fn harm_to(organ: &str) -> String {
+    format!("độc {organ}")
+}
+
+pub fn for_days(count: &str) -> String {
+    format!(", trong {count} ngày")
 }
 
 pub fn not_in_formulary(unknown: &[UnknownDrug]) -> String {
@@ -134,6 +151,14 @@ fn remark(remark: &Remark) -> String {
         ),
         Remark::ParentsFigure(typed) => format!("“{typed}” được hiểu là của người nhà."),
         Remark::MayBePregnant(typed) => may_be_pregnant(typed),
+        Remark::Stopped(name) => {
+            format!("Đã bỏ {name} khỏi các thuốc đang dùng; tương tác có thể còn một thời gian sau khi ngừng.")
+        }
+        Remark::FathersDrug => {
+            "Người dùng thuốc là người cha. Lời sách về người mang thai dùng thuốc không trả lời câu \
+            này, và sách không nhắc đến không có nghĩa là an toàn: hãy hỏi bác sĩ điều trị trước khi thụ thai."
+                .to_owned()
+        }
         Remark::Count(typed) => format!("Xét nghiệm: {typed}."),
     }
 }

@@ -50,6 +50,10 @@ impl Guesser<'_> {
         let mut candidates = self.near(&spelled, 2, true)?;
         if candidates.is_empty() && !has_stem && token.marks.is_empty() {
             candidates = self.completions(&spelled)?;
+            // Three letters may begin many names, and in capitals they are an acronym.
+            if spelled.len() < 4 && (candidates.len() > 1 || !token.text.contains(char::is_lowercase)) {
+                candidates.clear();
+            }
         }
         Ok(match has_stem || !candidates.is_empty() {
             true => Some(unknown(tokens, at..at + 1, candidates, false)),
@@ -112,7 +116,7 @@ impl Guesser<'_> {
     fn completions(&self, spelled: &str) -> Result<Vec<String>, PackError> {
         use fst::Automaton;
         const MOST_READ: usize = 200;
-        if spelled.len() < 4 {
+        if spelled.len() < 3 {
             return Ok(Vec::new());
         }
         let rows = self.names.values(fst::automaton::Str::new(spelled).starts_with()).take(MOST_READ);
