@@ -19,6 +19,7 @@ fn a_complaint_after_too_much_is_a_poisoning() {
         "uống ibuprofen 800mg x 6 lần/ngày, nay đau bụng, ngủ gà",
         "đang uống aspirin 500mg ngày 20 viên, bị ù tai",
         "colchicin liều gút cấp người lớn >> uống hết 10 viên rồi, giờ tiêu chảy",
+        "uống colchicin 1mg mỗi giờ từ sáng, giờ tiêu chảy nhiều có sao không",
         "uống colchicin từ sáng tổng 9mg, bị nôn",
     ] {
         let reply = of_the_book(turns);

@@ -86,7 +86,9 @@ fn as_an_effect(drug: &Drug, words: &str, course: &Course) -> Option<String> {
     {
         return Some(of_the_organ);
     }
-    (course.is_reported && Query::new(words).term_bits() != 0).then(|| words.to_owned())
+    // "Đau răng" is what a drug for "đau" is for.
+    let is_of_a_kind_treated = cautions::is_treated(drug, words.split(' ').next()?);
+    (course.is_reported && !is_of_a_kind_treated && Query::new(words).term_bits() != 0).then(|| words.to_owned())
 }
 
 fn is_named_in(drug: &Drug, sections: &[Section], words: &str) -> bool {
@@ -124,5 +126,5 @@ fn is_poisoning(drug: &Drug, signs: &[&str], is_too_much: Option<bool>, course: 
     let mut warnings = all.iter().filter(|it| it.contains("dấu hiệu") && it.contains("độc"));
     let is_its_warning = warnings.any(|it| listed.iter().any(|words| Query::new(words).phrase_in(it)));
     let can_kill = all.iter().any(|it| it.contains("tử vong"));
-    is_its_warning || (can_kill && course.is_severe && listed.len() > 1 && is_too_much.is_none())
+    is_its_warning || (can_kill && course.is_severe && (listed.len() > 1 || course.is_hourly) && is_too_much.is_none())
 }

@@ -21,9 +21,10 @@ pub struct Course {
     pub complaints: Vec<String>,
     /// A word marks them as new: "than", "giờ", "xuất hiện".
     pub is_news: bool,
-    /// The patient says so: "than", "kêu".
+    /// The patient says so: "than", "kêu". Or they are new, and the drug is said to be in use.
     pub is_reported: bool,
     pub is_severe: bool,
+    pub is_hourly: bool,
     /// It asks for no dose, no section and no leave.
     pub only_tells: bool,
     /// What was taken so far, unless that was spread over days.
@@ -80,7 +81,11 @@ impl Course {
         (!told.is_empty()).then(|| Self {
             complaints: told.iter().map(|at| parsed.words(at).to_owned()).collect(),
             is_news,
-            is_reported: tokens.iter().any(|it| it.is("keu") || it.text == "than"),
+            is_reported: tokens.iter().any(|it| it.is("keu") || it.text == "than")
+                || (is_news && cues.has(Cue::Taking)),
+            is_hourly: tokens
+                .windows(2)
+                .any(|pair| pair[0].is_any(&["moi", "hang"]) && pair[1].is_any(&["gio", "tieng"])),
             is_severe,
             only_tells: !cues.any(&asks) && parsed.sections().next().is_none() && !parsed.asks_a_point(),
             pieces,
