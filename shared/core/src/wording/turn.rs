@@ -28,7 +28,7 @@ pub const PACK_UNREADABLE: &str = "Không đọc được dữ liệu Dược th
 /// The topic of a turn that gives a drug's level in the blood.
 pub const LEVELS: &str = "nồng độ điều trị";
 /// The topic of a question about a man who takes a drug and wants a child.
-pub const FATHERING: &str = "khả năng sinh sản";
+pub const FATHERING: &str = "khả năng sinh sản, quái thai";
 pub const ASK_ANAPHYLAXIS: &str = "Xử trí sốc phản vệ";
 
 pub fn out_of_scope(is_an_animal: bool) -> &'static str {
