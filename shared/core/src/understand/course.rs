@@ -43,11 +43,11 @@ impl Course {
         let marks_news = |at: usize| {
             let follows_a_count =
                 at > 0 && (tokens[at - 1].number().is_some() || tokens[at - 1].is_any(&["moi", "may"]));
-            let is_a_word = matches!(piece_at(parsed, at), Some(Kind::Filler | Kind::Word));
+            let is_a_word = || matches!(piece_at(parsed, at), Some(Kind::Filler | Kind::Word));
             tokens[at].is_any(&["keu", "nay", "xong", "hien"]) && tokens[at].text != "này"
-                || (is_a_word
-                    && !follows_a_count
-                    && ["than", "thấy", "giờ", "gio"].contains(&tokens[at].text.to_lowercase().as_str()))
+                || (!follows_a_count
+                    && ["than", "thấy", "giờ", "gio"].contains(&tokens[at].text.to_lowercase().as_str())
+                    && is_a_word())
         };
         let is_news = cues.has(Cue::AfterDose) || (0..tokens.len()).any(marks_news);
         if let Some(name) = name {
