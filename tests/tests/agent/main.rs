@@ -3,6 +3,7 @@
 
 mod answers;
 mod complaints;
+mod echoed_bans;
 mod emergencies;
 mod fitting_rules;
 mod inheritance;

@@ -5,6 +5,7 @@ mod dosed;
 mod draft;
 mod excerpt;
 pub(crate) mod giving;
+mod leftover;
 mod lookup;
 mod narrow;
 mod sections;

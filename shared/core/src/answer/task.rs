@@ -1,13 +1,16 @@
 //! Carries out a routed task in the book's own words.
 
-use super::{Draft, Question, giving, lookup, symptom, typed_dose, urgent};
+use std::borrow::Cow;
+
+use super::{Draft, Question, giving, leftover, lookup, symptom, typed_dose, urgent};
 use crate::clinical::review::ReviewError;
-use crate::clinical::{pairs, review};
+use crate::clinical::{calculate, dose, pairs, review};
 use crate::formulary::{DrugRef, Formulary, PackError};
 use crate::ports::SemanticHit;
 use crate::reply::{BlockKind, CalculationKind, Decision, LookupStatus, QuickReply, Reason};
 use crate::route::Task;
-use crate::understand::Frame;
+use crate::text::tokenize;
+use crate::understand::{Emergency, Frame};
 use crate::vocabulary::{Population, Section, TurnType};
 use crate::wording;
 
@@ -58,14 +61,20 @@ impl Answered {
 }
 
 pub fn carry_out(task: Task, sources: Sources, message: &str, frame: &Frame) -> Result<Answered, PackError> {
+    let frame = &*without_a_vaccines_route(message, frame);
     let mut answered = match task {
-        Task::Urgent => return urgent::answer(sources.formulary, frame),
+        Task::Urgent => {
+            return with_the_arrest_sum(urgent::answer(sources.formulary, frame)?, sources.formulary, frame);
+        }
         Task::Review => reviewed(sources.formulary, message, frame)?,
         Task::Symptom => symptom::answer(sources, frame)?,
         Task::Pairs => paired(sources, message, frame)?,
         Task::Lookup => looked_up(sources, message, frame)?,
     };
     let draft = &mut answered.draft;
+    if matches!(task, Task::Pairs | Task::Lookup) && frame.asks_a_dose() {
+        leftover::account(draft, sources.formulary, message, frame)?;
+    }
     let is_computed = draft.calculations.iter().any(|sum| sum.kind != CalculationKind::Clearance);
     if draft.lacks_pages {
         draft.note(wording::lookup::NO_PAGES);
@@ -77,6 +86,36 @@ pub fn carry_out(task: Task, sources: Sources, message: &str, frame: &Frame) -> 
         Reason::Quoted if is_computed => Reason::Calculated,
         reason => reason,
     };
+    Ok(answered)
+}
+
+/// "Tiêm vắc xin" does not say how the drug is given.
+fn without_a_vaccines_route<'f>(message: &str, frame: &'f Frame) -> Cow<'f, Frame> {
+    let mut frame = Cow::Borrowed(frame);
+    if frame.routes.len() > 1 && !frame.drugs.iter().any(|drug| drug.id.starts_with("vac")) {
+        let tokens = tokenize(message);
+        let mut objects = tokens.windows(2).filter(|pair| pair[0].is("tiem")).map(|pair| &pair[1]).peekable();
+        if objects.peek().is_some() && objects.all(|it| it.folded.starts_with("vac") || it.is_any(&["phong", "ngua"])) {
+            frame.to_mut().routes.clear();
+        }
+    }
+    frame
+}
+
+/// Nobody has time for a child's sum in an arrest, so it stands above the quotes.
+fn with_the_arrest_sum(mut answered: Answered, formulary: &Formulary, frame: &Frame) -> Result<Answered, PackError> {
+    let is_a_child = frame.patient.is(Population::Child) && !frame.patient.is(Population::Newborn);
+    let is_due = frame.emergency == Some(Emergency::CardiacArrest) && is_a_child && frame.patient.weight_kg.is_some();
+    let Some(named) = answered.drugs.first().filter(|_| is_due) else { return Ok(answered) };
+    let (drug, draft) = (formulary.drug(named)?, &mut answered.draft);
+    let (written, bare) = (draft.blocks.len(), Frame { patient: frame.patient.clone(), ..Frame::default() });
+    let Some(place) = draft.blocks.iter().position(|block| block.kind == BlockKind::Quote) else { return Ok(answered) };
+    for passage in dose::fitting(&drug, &frame.patient, &[]) {
+        if passage.scope.is_for_children_only() && draft.shows(&passage, &passage.text) {
+            calculate::show(draft, &drug, &passage, &bare);
+        }
+    }
+    draft.blocks[place..].rotate_left(written - place);
     Ok(answered)
 }
 

@@ -19,12 +19,20 @@ pub const DOSE_FOR_THIS_PATIENT: &str = "Liều dùng";
 pub const FOR_THIS_PATIENT: &str = "Điều cần biết cho trường hợp này";
 pub const INFUSION_TIME: &str = "thời gian truyền";
 pub const NO_AMOUNT_FOR_THIS_PATIENT: &str = "Các đoạn dưới đây không có liều riêng cho người bệnh này. Hãy đọc kỹ đối tượng của từng liều và theo phác đồ cấp cứu.";
+pub const ECHOED: &str =
+    "Đoạn trên nhắc đến điều bạn vừa nêu. Hãy xét xem nó có đúng với người bệnh không, trước khi dùng bất kỳ liều nào.";
 pub const SOURCE: &str = "Nguồn";
 
 pub fn heading(drug: &DrugRef, subject: &str) -> String {
     let mut letters = drug.name.chars();
     let name: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
     if subject.is_empty() { name } else { format!("{name}: {subject}") }
+}
+
+pub fn not_taken_into_account(words: &str) -> String {
+    format!(
+        "Liều dưới đây chưa tính đến “{words}”. Nếu đó là bệnh kèm theo, hãy viết đầy đủ tên và xem mục chống chỉ định."
+    )
 }
 
 pub fn section_missing(drug: &DrugRef, section: Section) -> String {

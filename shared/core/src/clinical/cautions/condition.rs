@@ -151,7 +151,17 @@ pub fn cautions(drug: &Drug, patient: &Patient, condition: &str, statements: &[&
         };
         found.push(Caution::of(kind, statement, condition));
     }
+    // The book warns of a laboratory value by telling what it does, in a sentence that names no patient.
+    if found.is_empty() && is_a_laboratory_value(condition) {
+        let own = ways.first().filter(|way| !way.treated);
+        let names = |it: &&&Statement| !it.is_contraindication() && own.is_some_and(|way| way.sought.is_in(it.text()));
+        found.extend(statements.iter().find(names).map(|it| Caution::of(FindingKind::Precaution, it, condition)));
+    }
     found
+}
+
+fn is_a_laboratory_value(condition: &str) -> bool {
+    ["giảm ", "tăng ", "hạ "].iter().any(|way| condition.starts_with(way)) && !condition.ends_with(" áp")
 }
 
 /// The item names diseases and nothing that narrows them.
@@ -172,7 +182,7 @@ pub fn is_bare(item: &str) -> bool {
 }
 
 /// "Trẻ sơ sinh đang chảy máu" says nothing of an adult who bleeds.
-fn is_for_others(statement: &Statement, patient: &Patient) -> bool {
+pub(super) fn is_for_others(statement: &Statement, patient: &Patient) -> bool {
     let opens_with_children = statement.line.words.first().is_some_and(|word| word == "tre");
     let only_newborns = statement.items.first().is_some_and(|item| item.scope.populations == [Population::Newborn]);
     let is_not = |population| patient.populations().iter().any(|own| own.is_age_group()) && !patient.is(population);

@@ -6,6 +6,7 @@
 mod advice;
 mod allergy;
 mod condition;
+mod echo;
 mod population;
 mod statement;
 
@@ -15,6 +16,7 @@ pub(super) use advice::Advice;
 pub(super) use allergy::Allergen;
 pub(super) use condition::is_bare as is_bare_condition;
 pub use condition::{diseases_in, is_treated, without_diseases};
+pub use echo::echoed;
 pub use population::has_weak_kidneys;
 pub(super) use statement::Statement;
 

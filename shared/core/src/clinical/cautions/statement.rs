@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::echo;
 use crate::clinical::classes::{Cue, Line};
 use crate::formulary::passages::sentences;
 use crate::formulary::{Monograph, Passage, Scope};
@@ -18,6 +19,8 @@ pub struct Statement {
     pub items: Vec<Item>,
     /// The items as one text.
     pub states: String,
+    /// The states that a contraindication names.
+    pub(super) phrases: Vec<echo::Phrase>,
     pub kidneys: Option<Degree>,
     pub liver: Option<Degree>,
 }
@@ -55,7 +58,9 @@ impl Statement {
         let items = items(&text, &line, &kept);
         let states = items.iter().map(|item| item.text.as_str()).collect::<Vec<_>>().join(", ");
         let [kidneys, liver] = ["thận", "gan"].map(|organ| diseased(organ, &text, &line, &kept));
-        Self { passage: Arc::clone(passage), span, line, items, states, kidneys, liver }
+        let banned = items.iter().filter(|_| passage.section == Section::Contraindications);
+        let phrases = banned.flat_map(|item| echo::phrases(&item.text)).collect();
+        Self { passage: Arc::clone(passage), span, line, items, states, phrases, kidneys, liver }
     }
 
     pub fn text(&self) -> &str {

@@ -73,7 +73,8 @@ pub fn write(draft: &mut Draft, drug: &Drug, frame: &Frame, selection: &Selectio
         page.draft.note(wording::UNADJUSTED_FOLLOWS);
     }
     for (place, rule) in selection.rules.iter().enumerate() {
-        page.sums = !selection.is_doubtful && !is_for_an_unasked_disease(rule, selection, frame);
+        let is_outgrown = selection.is_sent_to_adults && rule.text.to_lowercase().contains("trẻ nhỏ");
+        page.sums = !selection.is_doubtful && !is_outgrown && !is_for_an_unasked_disease(rule, selection, frame);
         page.rule(rule, selection.rules.get(place + 1).copied());
     }
     page.sums = !selection.is_doubtful;

@@ -61,6 +61,8 @@ pub struct Selection<'d> {
     pub dosed_disease: Option<&'d str>,
     /// The rules may not be this patient's, so no sum is done on them.
     pub is_doubtful: bool,
+    /// The book gives a child of this weight the adults' dose.
+    pub is_sent_to_adults: bool,
 }
 
 pub fn is_rule(passage: &Passage) -> bool {
@@ -105,6 +107,7 @@ impl<'d> Selection<'d> {
             selection.gaps.clear();
         }
         selection.spare_newborn(patient);
+        selection.leave_small_childrens(&fitting, patient);
         selection.put_focus_first(frame);
         selection.borrow_from_adults(&section, frame, patient);
         selection.adjust(&section, &fitting, frame, patient, &topic);
@@ -145,6 +148,7 @@ impl<'d> Selection<'d> {
             by_topic,
             dosed_disease,
             is_doubtful,
+            is_sent_to_adults: false,
         }
     }
 
@@ -225,6 +229,10 @@ impl<'d> Selection<'d> {
             // The disease has a rule for someone else. Another disease's rule that mentions it is no answer.
             matched.retain(|passage| is_general(passage));
         }
+        // Beside the disease's own rule, the same complaint under another disease is that disease's.
+        if matched.iter().any(|passage| is_dose(passage) && topic.is_the_disease_of(passage)) {
+            matched.retain(|passage| self.traits(passage).is_broad || !topic.is_under_another_disease(passage));
+        }
         let doses: Passages = candidates.into_iter().filter(|passage| is_dose(passage)).collect();
         let usual = usual_rules(self.drug, &doses);
         self.by_topic = !matched.is_empty();
@@ -291,6 +299,25 @@ impl<'d> Selection<'d> {
             self.rules.retain(is_theirs);
         } else {
             self.gaps.push(Gap::Newborn);
+        }
+    }
+
+    /// A child whom the book sends to the adults' dose is past the rules by weight that name no band of their own.
+    fn leave_small_childrens(&mut self, fitting: &Passages<'d>, patient: &Patient) {
+        let sends = |passage: &&&Arc<Passage>| {
+            let scope = &passage.scope;
+            scope.as_adult
+                && !scope.amount
+                && scope.weight.is_some()
+                && is_general(passage)
+                && scope.fits(patient) == Fit::Yes
+        };
+        let Some(pointer) = fitting.iter().find(sends).filter(|_| patient.is(Population::Child)) else { return };
+        if self.by_topic {
+            self.is_sent_to_adults = true;
+            self.rules.extend((!has(self.rules.iter().copied(), pointer)).then_some(*pointer));
+        } else if has(self.rules.iter().copied(), pointer) {
+            self.rules.retain(|rule| is_general(rule));
         }
     }
 

@@ -168,6 +168,21 @@ impl Topic {
         self.heading_of(passage) == Some(Heading::Grade)
     }
 
+    /// Its outermost disease is the whole topic.
+    pub fn is_the_disease_of(&self, passage: &Passage) -> bool {
+        let first = passage.scope.indications.first();
+        self.names_a_disease && first.is_some_and(|label| self.query.coverage(label) >= 1.0 - TIE)
+    }
+
+    /// Its outermost disease is one that the topic does not name.
+    pub fn is_under_another_disease(&self, passage: &Passage) -> bool {
+        passage
+            .scope
+            .indications
+            .first()
+            .is_some_and(|label| names_a_disease(label) && self.query.coverage(label) < SOME)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.is_empty
     }

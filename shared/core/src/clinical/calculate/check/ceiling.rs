@@ -37,6 +37,9 @@ impl<'a> Ceiling<'a> {
         if rule.is_weekly() != (over == Over::WEEK) && !(over == Over::WEEK && has_weekly_cap(rule)) {
             return None;
         }
+        if over == Over::DAY && case.prescribed.is_standing() && is_one_preventive_dose(stated) {
+            return None;
+        }
         let worked = |amount: &Amount, times: Decimal, is_stated: bool, from: Option<&'a String>| {
             let unit = case.prescribed.unit;
             let value = body::sized(amount, unit, case.patient)?.high.checked_mul(times)?;
@@ -87,6 +90,14 @@ impl<'a> Ceiling<'a> {
         let other = self.from.and_then(|id| drug.passages().find(|passage| passage.id == id));
         vec![Arc::clone(other.unwrap_or(self.stated.passage))]
     }
+}
+
+/// The one dose before a procedure says nothing of what may be taken day after day.
+fn is_one_preventive_dose(Stated { rule, passage }: Stated) -> bool {
+    let is_repeated = matches!(rule.schedule, Schedule::Times(_, Some(_)) | Schedule::Every(..));
+    rule.amount.over == Over::Dose
+        && !is_repeated
+        && passage.scope.indications.iter().any(|label| label.to_lowercase().starts_with("dự phòng"))
 }
 
 fn has_weekly_cap(rule: &Rule) -> bool {
