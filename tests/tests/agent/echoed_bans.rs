@@ -16,3 +16,17 @@ fn a_ban_comes_first_and_sums_are_this_patients() {
         check(&of_the_book(message), shown, hidden);
     }
 }
+
+#[test]
+#[ignore = "needs the samples in DUOCTHU_SAMPLES"]
+fn a_ban_is_found_under_the_wards_name_for_the_state() {
+    for (state, drug, ban) in [
+        ("BAV III", "digoxin", "lốc"),
+        ("suy vành", "adrenalin", "suy mạch vành"),
+        ("bí tiểu", "adrenalin", "bí đái"),
+        ("giảm thể tích tuần hoàn", "ibuprofen", "khối lượng tuần hoàn"),
+        ("suy tủy", "methotrexat", "giảm sản tủy"),
+    ] {
+        check(&of_the_book(&format!("bn 55 tuổi {state}, liều {drug} bao nhiêu")), &[ban], &[]);
+    }
+}
