@@ -16,6 +16,7 @@ mod reading;
 mod routing;
 mod told_facts;
 mod ward_doses;
+mod whole_rules;
 
 use std::sync::{Arc, LazyLock};
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Draft;
+use super::{Draft, restriction};
 use crate::formulary::Passage;
 use crate::formulary::passages::sentences;
 use crate::vocabulary::Section;
@@ -15,7 +15,7 @@ const WITH_THE_NEXT: usize = 520;
 const LONGEST_LABEL: usize = 160;
 const GAP: &str = " … ";
 
-/// The sentences in the book's order, each with the next where that is short.
+/// The sentences in the book's order, each with the next where that is short, and with what restricts a way of giving.
 pub fn around(passage: &Passage, wanted: &[Range<usize>]) -> String {
     let text = &passage.text;
     let is_a_dose = passage.section == Section::Dosage && passage.scope.amount;
@@ -25,8 +25,14 @@ pub fn around(passage: &Passage, wanted: &[Range<usize>]) -> String {
     let all = sentences(text);
     let is_wanted =
         |sentence: &Range<usize>| wanted.iter().any(|it| it.start < sentence.end && sentence.start < it.end);
+    let first = all.iter().position(is_wanted).filter(|_| restriction::is_on_giving(passage));
+    let restricted = first.and_then(|first| {
+        Some(first..=all.iter().rposition(|sentence| restriction::restricts(&text[sentence.clone()]))?)
+    });
     let is_kept = |n: usize| {
-        is_wanted(&all[n]) || (n > 0 && is_wanted(&all[n - 1]) && all[n].end - all[n - 1].start <= WITH_THE_NEXT)
+        is_wanted(&all[n])
+            || restricted.as_ref().is_some_and(|run| run.contains(&n))
+            || (n > 0 && is_wanted(&all[n - 1]) && all[n].end - all[n - 1].start <= WITH_THE_NEXT)
     };
     // A label that opens the passage governs its later sentences too.
     let label = all.first().filter(|_| !is_kept(0)).and_then(|first| text[first.clone()].split_once(':'));

@@ -8,6 +8,7 @@ pub(crate) mod giving;
 mod leftover;
 mod lookup;
 mod narrow;
+mod restriction;
 mod sections;
 mod suitability;
 mod symptom;

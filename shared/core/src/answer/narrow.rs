@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Draft, Sources, excerpt, sections};
+use super::{Draft, Sources, excerpt, restriction, sections};
 use crate::clinical::dose;
 use crate::formulary::passages::sentences;
 use crate::formulary::search::{Hit, Query, rank};
@@ -192,12 +192,24 @@ impl Search<'_> {
                     let its = hits.iter().filter(|other| other.passage.id == hit.passage.id);
                     let words = excerpt::around(&hit.passage, &its.map(|it| it.words.clone()).collect::<Vec<_>>());
                     draft.quote_part(BlockKind::Quote, self.drug, &hit.passage, &words);
+                    self.quote_restrictions(draft, &hit.passage);
                 }
             }
             draft.looked_up(&self.drug.named.id, Some(section), LookupStatus::Answered);
         }
         sections.iter().take(2).for_each(|section| draft.offer(say::whole_section(&self.drug.named, *section)));
         Ok(())
+    }
+
+    fn quote_restrictions(&self, draft: &mut Draft, passage: &Passage) {
+        let is_wanted = |next: &Arc<Passage>| {
+            self.may_show(next, &dose::fitting(self.drug, &self.frame.patient, &[])) && !self.is_for_other_kidneys(next)
+        };
+        for next in restriction::after(self.drug, passage, is_wanted) {
+            if !draft.shows(next, &next.text) {
+                draft.quote(BlockKind::Quote, self.drug, next);
+            }
+        }
     }
 
     /// The dosing section's sentences on the length of a course, for any disease.

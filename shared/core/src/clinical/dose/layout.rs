@@ -221,12 +221,13 @@ impl<'d> Page<'_, 'd> {
         };
         let before = all[..at].iter().rfind(|other| other.labels != rule.labels);
         let before = before.filter(is_beside).filter(|other| leads(other, rule));
+        let lead_in = all[..at].last().filter(is_beside).filter(|other| super::topic::names_the_use_of(other, rule));
         let after = all.get(at + 1).filter(is_beside).filter(|other| {
             other.scope.giving == rule.scope.giving
                 && !opens_a_regimen(self.drug, other)
                 && (other.labels.starts_with(&rule.labels) || !other.scope.indications.is_empty())
         });
-        before.into_iter().chain([rule]).chain(after).for_each(|passage| self.quote(passage));
+        before.into_iter().chain(lead_in).chain([rule]).chain(after).for_each(|passage| self.quote(passage));
         if rule.scope.has_body_band() {
             self.close_list(rule, &all[at + 1..], next);
         }

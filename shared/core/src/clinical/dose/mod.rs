@@ -29,7 +29,7 @@ pub use topic::names_a_disease;
 pub(super) use topic::{Topic, is_for_the_use};
 pub(super) use wants::Traits;
 
-use super::{calculate, kidney};
+use super::{calculate, cautions, kidney};
 use crate::answer::{Draft, Question};
 use crate::formulary::scope::Fit;
 use crate::formulary::{Drug, Monograph, Passage};
@@ -71,6 +71,26 @@ pub fn fitting(drug: &Drug, patient: &Patient, routes: &[Route]) -> Vec<Arc<Pass
             && !is_for_another_dialysis(passage, &patient)
     };
     drug.section(Section::Dosage).filter(fits).cloned().collect()
+}
+
+/// What a dose reply opens with for this patient's clearance: its bands, or the table that cannot be read.
+pub fn renal_bands(drug: &Drug, patient: &Patient) -> Vec<Arc<Passage>> {
+    let patient = kidney::with_clearance(patient);
+    let Some(clearance) = patient.clearance else { return Vec::new() };
+    let is_weak = cautions::has_weak_kidneys(&patient);
+    let frame = Frame { patient: patient.into_owned(), ..Frame::default() };
+    let selection = Selection::of(drug, &frame, &frame.patient);
+    let is_theirs = |passage: &&Arc<Passage>| {
+        let scope = &passage.scope;
+        let holds = match scope.clearance {
+            // An open band for sound kidneys changes nothing.
+            Some(band) => band.holds(clearance) && (is_weak || band.high.is_some()),
+            None if scope.dialysis => frame.patient.dialysis,
+            None => is_weak && scope.is_renal() && passage.quarantine.is_some(),
+        };
+        holds && !selection.traits(passage).is_beside_a_drug
+    };
+    selection.limits.iter().chain(&selection.adjustments).copied().filter(is_theirs).cloned().collect()
 }
 
 /// The drug without the doses that the question rules out: another disease's, or an operation's.

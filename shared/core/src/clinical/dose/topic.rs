@@ -126,8 +126,20 @@ impl Topic {
                 topic.matches.push(Match { passage: Arc::clone(passage), coverage, heading, verbatim });
             }
         }
+        topic.match_by_lead_in(drug);
         phrases.iter().for_each(|phrase| topic.match_by_site(drug, phrase));
         Self { query, ..topic }
+    }
+
+    /// A rule matches as well as the sentence that names its use for it.
+    fn match_by_lead_in(&mut self, drug: &Drug) {
+        for (before, rule) in drug.section(Section::Dosage).zip(drug.section(Section::Dosage).skip(1)) {
+            let Some(lead) = self.find(before).filter(|lead| lead.heading.is_some()) else { continue };
+            if names_the_use_of(before, rule) && !self.names(rule) {
+                let found = Match { passage: Arc::clone(rule), ..*lead };
+                self.matches.push(found);
+            }
+        }
     }
 
     /// An infection that no rule names is dosed by the rule that lists its site.
@@ -227,6 +239,16 @@ impl Topic {
         let best = among.iter().map(|passage| self.coverage(passage)).fold(0.0, f32::max);
         among.iter().copied().filter(|passage| best > 0.0 && self.coverage(passage) >= best - TIE).collect()
     }
+}
+
+/// `before` has no dose, and names a use that the next rule's own text and labels leave unsaid.
+pub fn names_the_use_of(before: &Passage, rule: &Passage) -> bool {
+    let is_unsaid =
+        |named: &String| before.text.contains(named.as_str()) && !texts(rule).any(|text| text.contains(named.as_str()));
+    rule.scope.amount
+        && !before.scope.amount
+        && before.scope.indications == rule.scope.indications
+        && rule.scope.indications.last().is_some_and(is_unsaid)
 }
 
 /// It is more than stray words.

@@ -9,6 +9,7 @@ use super::total::{self, Share};
 use crate::answer::giving::route_bans;
 use crate::clinical::calculate::check_dose;
 use crate::clinical::cautions::{self, Allergen, Caution};
+use crate::clinical::dose::renal_bands;
 use crate::clinical::pairs::{Party, each_two};
 use crate::formulary::{Drug, Formulary, PackError, Passage};
 use crate::patient::Patient;
@@ -160,8 +161,23 @@ pub fn for_patient<'a>(
 ) -> Result<Vec<Found<'a>>, PackError> {
     let party = ingredient.party;
     let Some(drug) = &party.drug else { return allergies_by_name(formulary, ingredient, patient) };
-    let mut all = cautions::by_subject(formulary, drug, patient)?;
-    all.extend(cautions::in_dosage(drug, patient));
+    // The patient's band is the dose to give, so it comes first and no count of quotations cuts it.
+    let bands = renal_bands(drug, patient);
+    let is_a_band = |passage: &Passage| bands.iter().any(|band| band.id == passage.id);
+    let of_band = |band: &Arc<Passage>| Caution {
+        kind: FindingKind::Renal,
+        passage: Arc::clone(band),
+        words: band.text.clone(),
+        about: words::kidneys(patient),
+        bans: band.scope.ban,
+    };
+    let mut all: Vec<_> = bands.iter().map(of_band).collect();
+    all.extend(cautions::by_subject(formulary, drug, patient)?);
+    all.extend(
+        cautions::in_dosage(drug, patient)
+            .into_iter()
+            .filter(|it| it.kind != FindingKind::Renal || !is_a_band(&it.passage)),
+    );
     let routes: Vec<Route> = ingredient.lines.iter().flat_map(|(item, _)| item.regimen.routes.clone()).collect();
     let knows_routes = ingredient.lines.iter().all(|(item, _)| !item.regimen.routes.is_empty());
     let mut found: Vec<(String, Found)> = Vec::new();
@@ -180,7 +196,7 @@ pub fn for_patient<'a>(
             |other: &Found| other.kind == kind && (other.title() == words::CONDITIONAL_BAN) == is_conditional;
         let source = (drug, passage, Some(quoted));
         match found.iter_mut().find(|(fact, other)| is_alike(other) && fact.contains(&about)) {
-            Some((_, other)) if other.sources.len() >= MOST_QUOTES => {}
+            Some((_, other)) if other.sources.iter().filter(|(_, it, _)| !is_a_band(it)).count() >= MOST_QUOTES => {}
             Some((_, other)) => other.sources.push(source),
             None => {
                 let aside = if is_conditional { words::IF_IT_APPLIES } else { "" };
