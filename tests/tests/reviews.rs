@@ -158,3 +158,18 @@ fn a_newborns_weeks_are_no_pregnancy() {
         assert!(read.contains("2,5 kg, tuổi thai 36 tuần"), "{header} {patient}: {read}");
     }
 }
+
+#[test]
+fn a_line_is_split_at_its_running_numbers() {
+    for lines in [
+        &["đơn:", "1. Zorvalon 1g tối", "2. abcxyz 500 x2", "3. Ampicilin 500mg x2"][..],
+        &["1) Zorvalon 1g x 2", "2) Ampicilin 500mg (sáng 1, tối 3) sau ăn"],
+        &["1/ Zorvalon 1g x 2/ngày", "2/ Ampicilin 500mg x 3/ngày"],
+        &["1.Zorvalon 1g x 2. Uống sau ăn", "2.Ampicilin 500mg x 3"],
+        &["1. Zorvalon 1g tối", "3. Ampicilin 500mg"],
+    ] {
+        let [one, many] = [" ", "\n"].map(|gap| reviewed(&lines.join(gap), "nam 40 tuổi"));
+        assert_eq!(one.items.len(), lines.iter().filter(|it| !it.ends_with(':')).count(), "{lines:?}");
+        assert_eq!(one, many);
+    }
+}

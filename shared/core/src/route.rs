@@ -32,7 +32,10 @@ pub enum Task {
 pub fn route(formulary: &Formulary, message: &str, reading: &Reading, settled: &Settled) -> Result<Step, PackError> {
     let frame = &settled.frame;
     let is = |turn_type| frame.turn_type == Some(turn_type);
-    let may_be_a_prescription = reading.frame.names() > 1 || message.contains('\n');
+    // A fact that may ban the drug does not wait for another drug's spelling.
+    let tells_a_fact = settled.link == Link::Tells && !reading.frame.patient.is_unknown();
+    let may_be_a_prescription =
+        reading.frame.names() > 1 || message.contains('\n') || review::has_running_numbers(message);
     Ok(
         if may_be_a_prescription
             && frame.emergency.is_none()
@@ -56,7 +59,7 @@ pub fn route(formulary: &Formulary, message: &str, reading: &Reading, settled: &
             without_a_monograph(formulary, frame)?
         } else if let Some(question) = doubt_about_the_patient(reading, frame) {
             question
-        } else if let Some(unknown) = doubt_about_the_pair(frame) {
+        } else if let Some(unknown) = doubt_about_the_pair(frame).filter(|_| !tells_a_fact) {
             Step::Ask(which_name(unknown))
         } else if is_a_pairing(frame) {
             Step::Answer(Task::Pairs)

@@ -15,6 +15,7 @@ mod public_questions;
 mod reading;
 mod routing;
 mod told_facts;
+mod unsaid;
 mod ward_doses;
 mod whole_rules;
 

@@ -37,6 +37,8 @@ impl Conversation {
         let reading = overdose.as_ref().unwrap_or(reading);
         let harm = self.as_the_drugs_harm(formulary, reading)?;
         let reading = harm.as_ref().unwrap_or(reading);
+        let telling = self.as_taking_the_unknown(reading);
+        let reading = telling.as_ref().unwrap_or(reading);
         let (said, link) = (&reading.frame, self.link(reading));
         if matches!(link, Link::Aside | Link::Stray) {
             let (frame, patient) = (said.clone(), self.patient.clone());

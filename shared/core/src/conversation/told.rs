@@ -2,6 +2,7 @@
 
 use super::inherit::{LONGEST_TOPIC, add_names, take_details};
 use super::{Conversation, Link};
+use crate::formulary::Named;
 use crate::understand::{Cue, Frame, Reading};
 use crate::vocabulary::Section;
 
@@ -11,18 +12,11 @@ const MOST_UNEXPLAINED: usize = 5;
 impl Conversation {
     pub(super) fn is_told_more(&self, reading: &Reading) -> bool {
         let (said, focus, patient) = (&reading.frame, &self.focus, &reading.frame.patient);
-        let has_a_fact = !patient.conditions.is_empty()
-            || !patient.allergies.is_empty()
-            || patient.populations().iter().any(|it| !it.is_age_group())
-            || patient.creatinine.is_some()
-            || patient.clearance.is_some()
-            || !reading.cleared.is_empty()
-            || (focus.suitability && reading.names_a_disease);
         let is_new = |id: &String| focus.drugs.iter().all(|drug| drug.id != *id);
         let taken = taken(reading);
         let tells = match said.names_a_drug() {
             true => taken.len() >= said.names() && taken.iter().any(is_new),
-            false => has_a_fact && !reading.cues.has(Cue::FollowUp),
+            false => self.is_told_a_fact(reading) && !reading.cues.has(Cue::FollowUp),
         };
         tells
             && reading.asks_nothing
@@ -31,6 +25,41 @@ impl Conversation {
             && reading.words <= MOST_WORDS
             && reading.unexplained <= MOST_UNEXPLAINED
             && !self.is_someone_else(patient, reading, Link::Tells)
+    }
+
+    fn is_told_a_fact(&self, reading: &Reading) -> bool {
+        let patient = &reading.frame.patient;
+        !patient.conditions.is_empty()
+            || !patient.allergies.is_empty()
+            || patient.populations().iter().any(|it| !it.is_age_group())
+            || patient.creatinine.is_some()
+            || patient.clearance.is_some()
+            || !reading.cleared.is_empty()
+            || (self.focus.suitability && reading.names_a_disease)
+    }
+
+    /// Beside facts about the patient, a name with no monograph is a drug in use. As a question of its own it would
+    /// get no answer, and the last one would stand unchecked.
+    pub(super) fn as_taking_the_unknown(&self, reading: &Reading) -> Option<Reading> {
+        let said = &reading.frame;
+        let tells = self.is_told_a_fact(reading) || (self.open.is_some() && said.patient.has_figures());
+        let swaps = reading.cues.any(&[Cue::FollowUp, Cue::Correction]) && !reading.names_a_drug_as_given;
+        if said.unknown_drugs.is_empty()
+            || self.focus.drugs.is_empty()
+            || said.emergency.is_some()
+            || reading.stopped.names_a_drug()
+            || !tells
+            || !reading.is_about_the_patient
+            || swaps
+        {
+            return None;
+        }
+        let mut telling = reading.clone();
+        for unknown in said.unknown_drugs.iter().filter(|it| !said.taken.contains(&it.typed)) {
+            telling.frame.taken.push(unknown.typed.clone());
+            telling.in_use.add(Named::Unknown(unknown.clone()), "");
+        }
+        self.is_told_more(&telling).then_some(telling)
     }
 
     /// "BN 70 tuổi uống X" gets X's dose, but may as well mean that X is taken with the drug under discussion.

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::cues::Cue;
 use super::measures::Measure;
 use super::pieces::{Kind, Parsed, Piece, Who};
-use super::{Remark, baby, figures};
+use super::{Remark, baby, figures, telling};
 use crate::formulary::Named;
 use crate::formulary::search::terms::TermKind;
 use crate::patient::{PERITONEAL_DIALYSIS, Patient};
@@ -184,5 +184,14 @@ fn is_the_patients(parsed: &Parsed, index: usize) -> bool {
     });
     let is_for_dialysis = matches!(parsed.pieces[index].kind, Kind::Who(_))
         && (parsed.sections().any(|section| section == Section::Dosage) || parsed.tokens.len() <= 5);
-    introduced || is_listed || is_for_dialysis || (parsed.cues.has(Cue::Can) && !parsed.cues.has(Cue::Treats))
+    // "Vàng da, truyền X". Before a drug of the book, the disease may be what its dose is asked for.
+    let opens_a_report = index == 0
+        && parsed.clause_of(start).end < parsed.tokens.len()
+        && telling::names_a_drug_as_given(parsed)
+        && !parsed.pieces.iter().any(|it| matches!(it.kind, Kind::Name { named: Named::Drug(_), .. }));
+    introduced
+        || is_listed
+        || opens_a_report
+        || is_for_dialysis
+        || (parsed.cues.has(Cue::Can) && !parsed.cues.has(Cue::Treats))
 }

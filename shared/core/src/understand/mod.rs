@@ -85,6 +85,9 @@ pub struct Reading {
     pub other_medicine: bool,
     /// "Với", "thêm" or "dùng chung" leads to its first drug, so the other of the pair was named earlier.
     pub adds_a_drug: bool,
+    /// A verb of giving leads to a name.
+    pub names_a_drug_as_given: bool,
+    pub is_about_the_patient: bool,
     pub names_a_complaint: bool,
     pub names_a_disease: bool,
     /// It is a statement.
@@ -161,6 +164,8 @@ pub fn read(formulary: &Formulary, message: &str) -> Result<Reading, PackError> 
             || is_led_by(Cue::Taking),
         names_a_complaint: parsed.terms().any(|(_, term)| matches!(term.kind, TermKind::Condition | TermKind::Plain)),
         names_a_disease: parsed.terms().any(|(_, term)| term.kind == TermKind::Condition),
+        names_a_drug_as_given: telling::names_a_drug_as_given(&parsed),
+        is_about_the_patient: telling::is_about_the_patient(&parsed),
         asks_nothing: telling::asks_nothing(&parsed, &frame),
         place: Place::read(&parsed),
         asks_a_point: frame.asks_a_point(),

@@ -50,6 +50,21 @@ pub fn mark_the_drugs_given(parsed: &mut Parsed) {
     }
 }
 
+pub fn names_a_drug_as_given(parsed: &Parsed) -> bool {
+    let mut names = parsed.pieces.iter().filter(|piece| is_name(piece));
+    names.any(|name| parsed.tokens[..name.at.start].last().is_some_and(|it| it.is_any(&GIVING)))
+}
+
+/// The patient comes before the first name, or has a clause apart. "Bổ sung X cho trẻ 3 tuổi" is about X.
+pub fn is_about_the_patient(parsed: &Parsed) -> bool {
+    let Some(name) = parsed.pieces.iter().find(|piece| is_name(piece)) else { return false };
+    let clause = parsed.clause_of(name.at.start);
+    clause.start > 0
+        || parsed.each(Cue::Person).any(|person| person.start > clause.end)
+        || parsed.each(Cue::Person).any(|person| person.start < name.at.start)
+        || parsed.pieces.first().is_some_and(|first| matches!(first.kind, Kind::Who(_) | Kind::Figure))
+}
+
 pub fn asks_nothing(parsed: &Parsed, frame: &Frame) -> bool {
     // "Đang uống X bị ho" asks about X, and "đang uống X, bị hen" does not.
     let blames_a_drug = !frame.hints.is_empty()

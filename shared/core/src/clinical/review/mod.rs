@@ -9,6 +9,7 @@ mod detect;
 mod findings;
 mod hints;
 mod item;
+mod numbering;
 mod patient;
 mod products;
 mod regimen;
@@ -33,6 +34,7 @@ use crate::wording::{self, review as words};
 pub use detect::looks_like_prescription;
 use findings::Found;
 use item::Item;
+pub use numbering::has_running_numbers;
 use regimen::Regimen;
 use sheet::Sheet;
 

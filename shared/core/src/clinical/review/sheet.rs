@@ -3,7 +3,7 @@
 use super::cues::{self, Cue};
 use super::hints::Hint;
 use super::row::Row;
-use super::{cells, hints};
+use super::{cells, hints, numbering};
 use crate::formulary::{Formulary, Named, PackError};
 use crate::text::tokenize;
 use crate::understand::{UnknownDrug, classes_taken};
@@ -57,7 +57,11 @@ impl Sheet {
     pub fn read(formulary: &Formulary, text: &str) -> Result<Self, PackError> {
         let (mut sheet, mut open) = (Self::default(), Open::Nothing);
         let mut classes = Vec::new();
+        let mut lines = Vec::new();
         for line in text.split(['\n', '\r', '\u{2028}']).filter(|line| line.chars().any(char::is_alphanumeric)) {
+            lines.extend(numbering::split(formulary, line)?);
+        }
+        for line in lines {
             let line = hints::with_plain_allergies(&cells::parted(line));
             let row = Row::read(formulary, &line)?;
             sheet.born.extend(row.date_of_birth().map(str::to_owned));

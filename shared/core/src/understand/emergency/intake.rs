@@ -2,6 +2,7 @@
 
 use rust_decimal::Decimal;
 
+use super::container::{self, Emptied};
 use crate::patient::Patient;
 use crate::quantity::Unit;
 use crate::understand::cues::Cue;
@@ -34,6 +35,10 @@ pub struct Intake {
 impl Intake {
     pub(in crate::understand) fn read(parsed: &Parsed) -> Option<Self> {
         let (cues, tokens) = (parsed.cues, &parsed.tokens);
+        if container::emptied(parsed).is_some_and(|how| how != Emptied::OverACourse) {
+            let may_be_of_the_focus = !cues.has(Cue::Anothers);
+            return Some(Self { is_done: true, is_an_accident: true, may_be_of_the_focus, ..Self::default() });
+        }
         let is_a_verb = |at: &usize| tokens[*at].is_any(&["uong", "nuot", "noc", "nhai"]) || tokens[*at].text == "ăn";
         let verb = (0..tokens.len()).filter(is_a_verb).find(|at| !parsed.is_negated(*at))?;
         let is_a_slip = parsed.cued.iter().any(|cued| cued.cues.has(Cue::Mishap) && cued.cues.has(Cue::Past));

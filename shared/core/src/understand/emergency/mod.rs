@@ -3,6 +3,7 @@
 //! An [`Intake`] and a [`Level`] are only read here. They are judged once the patient and the drug are settled.
 
 mod anaphylaxis;
+mod container;
 mod intake;
 mod level;
 mod overdose;

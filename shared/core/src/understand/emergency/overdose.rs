@@ -2,6 +2,7 @@
 
 use rust_decimal::Decimal;
 
+use super::container::{self, Emptied};
 use super::{INTAKE_VERBS, Intake};
 use crate::formulary::Named;
 use crate::patient::Patient;
@@ -47,10 +48,13 @@ pub fn took_too_much(parsed: &Parsed, patient: &Patient) -> bool {
     let was_taken =
         |start: usize| parsed.tokens[start.saturating_sub(6)..start].iter().any(|it| it.is_any(&INTAKE_VERBS));
     let is_done = cues.any(&[Cue::Past, Cue::Event]);
+    let emptied = container::emptied(parsed);
+    let is_used_up = |last: usize| emptied == Some(Emptied::OverACourse) && container::is_one(&parsed.tokens[last]);
     let mut excesses = parsed.cued.iter().filter(|cued| was_taken(cued.at.start));
     let is_excess = excesses.any(|cued| {
         let asks_leave = cues.has(Cue::Can) && !is_done && !cues.has(Cue::Person);
-        (cued.cues.has(Cue::WholePack) && !asks_leave) || (cued.cues.has(Cue::Double) && cues.has(Cue::Past))
+        (cued.cues.has(Cue::WholePack) && !asks_leave && !is_used_up(cued.at.end - 1))
+            || (cued.cues.has(Cue::Double) && cues.has(Cue::Past))
     });
     let is_child = patient.is(crate::vocabulary::Population::Child);
     let most_tablets = Decimal::from(if is_child && is_done { MANY_TABLETS_FOR_A_CHILD } else { MANY_TABLETS });
@@ -76,7 +80,9 @@ pub fn took_too_much(parsed: &Parsed, patient: &Patient) -> bool {
     let is_someones = is_done || cues.has(Cue::Person) || !patient.is_unknown() || cues.has(Cue::Manage);
     let names_a_drug = parsed.pieces.iter().any(|piece| matches!(piece.kind, Kind::Name { ordinary: false, .. }));
     let is_the_only_news = !cues.any(&[Cue::Causes, Cue::Can]) && !parsed.tokens.iter().any(|token| token.is("?"));
-    cues.has(Cue::Ingested) || ((is_excess || is_much) && (is_someones || names_a_drug || is_the_only_news))
+    cues.has(Cue::Ingested)
+        || emptied == Some(Emptied::AtOnce)
+        || ((is_excess || is_much) && (is_someones || names_a_drug || is_the_only_news))
 }
 
 /// A drug went into a vein by mistake, or undiluted.
