@@ -23,7 +23,7 @@ use std::sync::{Arc, LazyLock};
 
 use duocthu_core::agent::{Agent, Call, Ports, Settings};
 use duocthu_core::formulary::Formulary;
-use duocthu_core::reply::Reply;
+use duocthu_core::reply::{BlockKind, Reply};
 use duocthu_core::request::ChatRequest;
 
 static DEMO: LazyLock<Arc<Formulary>> = LazyLock::new(|| Arc::new(duocthu_ingest::demo().unwrap()));
@@ -46,7 +46,10 @@ fn after(reply: &Reply, message: &str) -> ChatRequest {
 /// The reply to the last message of a conversation.
 fn talk_to(agent: &Agent, messages: &[&str]) -> Reply {
     let first = send(agent, &ChatRequest::new(messages[0]));
-    messages[1..].iter().fold(first, |reply, message| send(agent, &after(&reply, message)))
+    let reply = messages[1..].iter().fold(first, |reply, message| send(agent, &after(&reply, message)));
+    let last = reply.blocks.iter().rfind(|block| block.kind != BlockKind::Source);
+    assert!(last.is_none_or(|block| block.kind != BlockKind::Heading), "an empty heading ends {}", text(&reply));
+    reply
 }
 
 fn talk(messages: &[&str]) -> Reply {

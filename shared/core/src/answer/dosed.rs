@@ -48,10 +48,7 @@ pub fn answer(draft: &mut Draft, search: &Search) -> Result<Result<(), Question>
     }
     typed.iter().for_each(|typed| typed.quote_its_rules(draft));
     search.quote(draft, &hits)?;
-    if !cares.is_empty() {
-        draft.heading(say::heading(&drug.named, say::FOR_THIS_PATIENT));
-        suitability::quote_cautions(draft, drug, &cares);
-    }
+    suitability::quote_for_this_patient(draft, drug, &cares);
     Ok(Ok(()))
 }
 

@@ -72,6 +72,14 @@ impl Draft {
         self.push(BlockKind::Heading, title, "", Vec::new());
     }
 
+    /// Writes the heading, unless the draft is under it already.
+    pub fn go_under(&mut self, heading: String) {
+        let current = self.blocks.iter().rfind(|block| block.kind == BlockKind::Heading);
+        if current.is_none_or(|current| current.title != heading) {
+            self.heading(heading);
+        }
+    }
+
     pub fn note(&mut self, text: impl Into<String>) {
         self.push(BlockKind::Note, "", text, Vec::new());
     }

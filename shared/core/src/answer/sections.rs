@@ -14,11 +14,7 @@ const SHORT: usize = 900;
 
 /// The section's heading, and the hospital's notices on it.
 pub fn open(draft: &mut Draft, formulary: &Formulary, drug: &Drug, section: Section) -> Result<(), PackError> {
-    let heading = say::heading(&drug.named, section.title());
-    let current = draft.blocks.iter().rfind(|block| block.kind == BlockKind::Heading);
-    if current.is_none_or(|current| current.title != heading) {
-        draft.heading(heading);
-    }
+    draft.go_under(say::heading(&drug.named, section.title()));
     for notice in formulary.notices(&drug.named.id, section)? {
         if !draft.blocks.iter().any(|block| block.text == notice.text) {
             draft.push(BlockKind::HospitalNotice, say::hospital_notice(notice), &notice.text, Vec::new());

@@ -61,6 +61,14 @@ pub fn quote_cautions(draft: &mut Draft, drug: &Drug, cautions: &[Caution]) {
     }
 }
 
+/// As [`quote_cautions`], under their own heading if any is left to show.
+pub fn quote_for_this_patient(draft: &mut Draft, drug: &Drug, cautions: &[Caution]) {
+    if cautions.iter().any(|caution| !draft.shows(&caution.passage, &caution.words)) {
+        draft.go_under(say::heading(&drug.named, say::FOR_THIS_PATIENT));
+        quote_cautions(draft, drug, cautions);
+    }
+}
+
 /// Where the dosing section is silent on the kidneys, the pharmacology may speak of this very clearance.
 pub fn quote_for_this_clearance(draft: &mut Draft, drug: &Drug, frame: &Frame) {
     let Some(clearance) = kidney::with_clearance(&frame.patient).clearance else { return };
@@ -81,10 +89,7 @@ pub fn quote_for_this_clearance(draft: &mut Draft, drug: &Drug, frame: &Frame) {
 /// Quotes what forbids the drug for this patient, if anything does.
 pub fn warn(draft: &mut Draft, formulary: &Formulary, drug: &Drug, frame: &Frame) -> Result<(), PackError> {
     let (bans, _) = cautions(formulary, drug, frame)?;
-    if !bans.is_empty() {
-        draft.heading(say::heading(&drug.named, say::FOR_THIS_PATIENT));
-        quote_cautions(draft, drug, &bans);
-    }
+    quote_for_this_patient(draft, drug, &bans);
     Ok(())
 }
 
@@ -104,12 +109,7 @@ pub fn answer(draft: &mut Draft, search: &Search) -> Result<(), PackError> {
     for &section in &own_sections {
         quote_own_section(draft, search, section)?;
     }
-    if !cares.is_empty() {
-        if bans.is_empty() || !own_sections.is_empty() {
-            draft.heading(say::heading(&drug.named, say::FOR_THIS_PATIENT));
-        }
-        quote_cautions(draft, drug, &cares);
-    }
+    quote_for_this_patient(draft, drug, &cares);
     for limit in dose::disease_limits(drug, patient) {
         if !draft.shows(limit, &limit.text) {
             draft.quote_from(BlockKind::Warning, drug, limit, &limit.text);

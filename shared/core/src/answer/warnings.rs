@@ -52,8 +52,7 @@ fn quote_the_bans(draft: &mut Draft, formulary: &Formulary, named: &DrugRef, fra
         |it: &Caution| patient.populations().iter().any(|group| group.is_age_group() && it.about == group.title());
     let (waiting, bans): (Vec<_>, Vec<_>) = bans.into_iter().partition(is_by_age);
     if !bans.is_empty() {
-        draft.heading(say::heading(named, say::FOR_THIS_PATIENT));
-        suitability::quote_cautions(draft, &drug, &bans);
+        suitability::quote_for_this_patient(draft, &drug, &bans);
     } else if let Some(ban) = waiting.first().filter(|_| is_asked) {
         draft.note(say::has_a_ban(named, &ban.about));
     }
