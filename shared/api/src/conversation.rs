@@ -55,7 +55,8 @@ pub async fn turn(
     if names_media_type(&headers, header::ACCEPT, EVENT_STREAM) {
         return Ok(stream(agent, request, caller, deadline));
     }
-    let reply = agent.turn(&request, Call { caller: &caller, deadline, on_stage: &|_| () }).await;
+    // The turn's state is large, and each layer around a handler would copy it.
+    let reply = Box::pin(agent.turn(&request, Call { caller: &caller, deadline, on_stage: &|_| () })).await;
     output::json(&reply, USUAL_REPLY_BYTES)
 }
 

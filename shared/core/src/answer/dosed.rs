@@ -3,9 +3,9 @@
 
 use super::narrow::Search;
 use super::typed_dose::Comparison;
-use super::{Draft, Question, giving, sections, suitability};
+use super::{Draft, Question, sections, suitability};
 use crate::clinical::cautions::{self, Caution};
-use crate::clinical::dose;
+use crate::clinical::{dose, giving};
 use crate::formulary::search::Query;
 use crate::formulary::{Drug, PackError};
 use crate::reply::{BlockKind, Reason};

@@ -4,7 +4,7 @@ mod compose;
 mod dosed;
 mod draft;
 mod excerpt;
-pub(crate) mod giving;
+mod giving;
 mod leftover;
 mod lookup;
 mod narrow;

@@ -4,6 +4,7 @@ pub mod calculate;
 pub mod cautions;
 pub mod classes;
 pub mod dose;
+pub(crate) mod giving;
 pub mod kidney;
 pub mod pairs;
 pub mod reading;

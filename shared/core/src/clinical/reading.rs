@@ -9,6 +9,7 @@ use smol_str::SmolStr;
 use super::cautions::{Advice, Statement};
 use super::classes::{Class, Cue, Identity, Line};
 use super::dose::Traits;
+use super::giving::RouteBan;
 use crate::formulary::passages::sentences;
 use crate::formulary::{Drug, Formulary, Monograph, PackError, Passage};
 use crate::vocabulary::Section;
@@ -19,6 +20,7 @@ pub struct ClinicalCache {
     reading: OnceLock<Reading>,
     pub(super) statements: OnceLock<Vec<Statement>>,
     pub(super) advice: OnceLock<Vec<Advice>>,
+    pub(super) route_bans: OnceLock<Vec<RouteBan>>,
     /// One for each passage.
     pub(super) traits: OnceLock<Vec<OnceLock<Traits>>>,
     /// By group member.

@@ -6,10 +6,10 @@ use rust_decimal::prelude::ToPrimitive;
 
 use super::item::Item;
 use super::total::{self, Share};
-use crate::answer::giving::route_bans;
 use crate::clinical::calculate::check_dose;
 use crate::clinical::cautions::{self, Allergen, Caution};
 use crate::clinical::dose::renal_bands;
+use crate::clinical::giving::route_bans;
 use crate::clinical::pairs::{Party, each_two};
 use crate::formulary::{Drug, Formulary, PackError, Passage};
 use crate::patient::Patient;

@@ -13,7 +13,8 @@ use crate::vocabulary::Section;
 
 /// A passage of indications, and its monograph's name.
 type Row = (String, Arc<Passage>);
-type Rows = BTreeSet<usize>;
+/// In order.
+type Rows = Vec<usize>;
 
 /// What the index takes from one monograph.
 pub(in crate::formulary) struct Indications(Vec<(Row, BTreeSet<String>)>);
@@ -28,7 +29,7 @@ impl Indications {
     }
 
     pub fn write(by_id: BTreeMap<String, Self>, parts: &mut BTreeMap<Part, Vec<u8>>) -> Result<(), BuildError> {
-        let (mut rows, mut by_word) = (BTreeMap::new(), BTreeMap::<_, Vec<usize>>::new());
+        let (mut rows, mut by_word) = (BTreeMap::new(), BTreeMap::<_, Rows>::new());
         for (number, (row, words)) in by_id.into_values().flat_map(|Self(rows)| rows).enumerate() {
             words.into_iter().for_each(|word| by_word.entry(word).or_default().push(number));
             rows.insert(number.to_string(), row);
@@ -45,7 +46,7 @@ impl Formulary {
         query: &Query,
     ) -> Result<impl Iterator<Item = Result<(DrugRef, Arc<Passage>), PackError>>, PackError> {
         let (by_word, rows) = (self.table(Part::IndicationWords)?, self.table::<Row>(Part::Indications)?);
-        let mut numbers = Rows::new();
+        let mut numbers = BTreeSet::new();
         for phrase in query.phrases() {
             let concepts = phrase.iter().map(|concept| holding_any(&by_word, concept.spellings()));
             numbers.extend(common(concepts)?);
@@ -62,6 +63,8 @@ fn holding_any(by_word: &Table<Rows>, spellings: impl Iterator<Item = Vec<String
     for words in spellings {
         rows.extend(common(words.iter().map(|word| Ok(by_word.get(word)?.unwrap_or_default())))?);
     }
+    rows.sort_unstable();
+    rows.dedup();
     Ok(rows)
 }
 
@@ -71,7 +74,8 @@ fn common(mut sets: impl Iterator<Item = Result<Rows, PackError>>) -> Result<Row
     while !common.is_empty()
         && let Some(next) = sets.next()
     {
-        common = &common & &next?;
+        let next = next?;
+        common.retain(|row| next.binary_search(row).is_ok());
     }
     Ok(common)
 }
