@@ -141,7 +141,7 @@ def routes(full: Path, questions: list[str], scratch: Path) -> None:
         }
         for name, lines in loads.items():
             (scratch / name).write_text("\n".join(lines))
-        # Waking another core adds the same wait to every route, which flatters the ratios. One core is the harder test.
+        # Waking another core adds the same wait to every route, which can flatter the ratios.
         cores = sorted(os.sched_getaffinity(0))
         for place, chosen in (("any core", ",".join(map(str, cores))), ("one core", str(cores[0]))):
             subprocess.run(["taskset", "-acp", chosen, str(server.process.pid)], check=True, stdout=subprocess.DEVNULL)
